@@ -1,0 +1,1 @@
+"""Is the signal real, and what would it have earned?"""

@@ -1,0 +1,1 @@
+"""A saved model, and signals for new bars."""

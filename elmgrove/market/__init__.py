@@ -1,0 +1,1 @@
+"""From bars to features, labels and windows."""

@@ -1,0 +1,1 @@
+"""Small backpropagation networks in NumPy, trained as stacked arrays."""

@@ -1,0 +1,1 @@
+"""Reading price bars as people really save them."""
