@@ -1,0 +1,174 @@
+"""Boruta (Kursa and Rudnicki, 2010) with Kaneko's percentile (2019).
+
+A column is worth keeping if a random forest keeps finding it more important than shuffled copies
+of the columns, its shadows, which cannot know anything about the target.
+"""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.stats import binom, rankdata
+from sklearn import config_context
+from sklearn.ensemble import RandomForestRegressor as Forest
+
+REJECTED, TENTATIVE, CONFIRMED = range(3)
+DECISION_NAMES = np.array(["rejected", "tentative", "confirmed"])
+COLUMN_SHARES = tuple(tenths / 10 for tenths in range(1, 10))
+TREE_ROWS = 400
+MAX_DEPTH = 5
+MAX_ROUNDS = 30
+ALPHA = 0.05
+MIN_SHADOWS = 5  # a percentile of fewer says little
+SHUFFLES_AT_ONCE = 100  # bounds memory on long tables
+
+
+@dataclass(frozen=True)
+class BorutaResult:
+    """What Boruta found; each array has one entry per column."""
+
+    decision: np.ndarray  # "confirmed", "tentative" or "rejected"
+    score: np.ndarray  # higher is better: confirmed over 2, tentative over 1, rejected under 1
+    hits: np.ndarray  # rounds in which the column beat the shadows
+    rounds: int
+    percentile: float
+    column_share: float
+
+    @property
+    def confirmed(self) -> np.ndarray:
+        return self.decision == DECISION_NAMES[CONFIRMED]
+
+    @property
+    def rejected(self) -> np.ndarray:
+        return self.decision == DECISION_NAMES[REJECTED]
+
+    @property
+    def order(self) -> np.ndarray:
+        """The positions of all columns, best first."""
+        return np.argsort(-self.score, kind="stable")
+
+
+def boruta(
+    X: np.ndarray,
+    y: np.ndarray,
+    *,
+    classification: bool,
+    seed: int,
+    jobs: int | None = 1,
+    percentile: float | None = None,
+    column_share: float | None = None,
+    trees: int | None = None,
+    tree_rows: int | None = TREE_ROWS,
+    max_depth: int | None = MAX_DEPTH,
+    max_rounds: int = MAX_ROUNDS,
+    alpha: float = ALPHA,
+) -> BorutaResult:
+    """Confirm or reject each column of a finite table.
+
+    `percentile`, `column_share` and `trees` are chosen from the data when None. Each tree draws
+    at most `tree_rows` rows, so the forests cost little more on a long table than on a short one.
+    """
+    # Trees see only order, and ranks survive their float32, which 1e-9 or 1e40 would not.
+    ranks = rankdata(X, method="dense", axis=0).astype(np.float32)
+    n_rows, n_columns = ranks.shape
+    percentile_rng, share_rng, rng = np.random.default_rng(seed).spawn(3)
+    y = _class_indicators(y) if classification else _standardised(y)
+    new_forest = partial(
+        Forest,
+        n_estimators=trees or int(np.clip(n_columns, 20, 100)),
+        max_samples=min(n_rows, tree_rows or n_rows),
+        max_depth=max_depth,
+        n_jobs=jobs,
+    )
+    if percentile is None:
+        percentile = automatic_percentile(X, y, percentile_rng)
+    if column_share is None:
+        column_share = _best_column_share(new_forest, ranks, y, share_rng)
+
+    state = np.full(n_columns, TENTATIVE)
+    hits = np.zeros(n_columns, dtype=int)
+    leads = np.full((max_rounds, n_columns), np.nan)
+    rounds = 0
+    while rounds < max_rounds and (state == TENTATIVE).any():
+        playing = state != REJECTED
+        forest = new_forest(max_features=float(column_share), random_state=rng.integers(2**32))
+        lead = _lead_over_shadows(forest, ranks[:, playing], y, percentile, rng)
+        leads[rounds, playing] = lead
+        hits[playing] += lead > 0.5
+        rounds += 1
+        state = np.where(state == TENTATIVE, binomial_verdict(hits, rounds, alpha), state)
+
+    score = state + np.nanmean(leads, axis=0)
+    return BorutaResult(DECISION_NAMES[state], score, hits, rounds, percentile, column_share)
+
+
+def binomial_verdict(hits: np.ndarray, rounds: int, alpha: float) -> np.ndarray:
+    """The two-sided test of each count of hits against a fair coin."""
+    too_many = binom.sf(hits - 1, rounds, 0.5) <= alpha / 2
+    too_few = binom.cdf(hits, rounds, 0.5) <= alpha / 2
+    return np.select([too_many, too_few], [CONFIRMED, REJECTED], TENTATIVE)
+
+
+def automatic_percentile(
+    X: np.ndarray, y: np.ndarray, rng: np.random.Generator, shuffles: int = 10_000
+) -> float:
+    """100 (1 - r), where r is the largest correlation with the target that shuffling produces."""
+    columns = _standardised(X)
+    targets = _standardised(y).reshape(len(columns), -1).T
+    largest = 0.0
+    for done in range(0, shuffles, SHUFFLES_AT_ONCE):
+        rows = np.tile(np.arange(len(columns)), (min(SHUFFLES_AT_ONCE, shuffles - done), 1))
+        rng.permuted(rows, axis=1, out=rows)
+        largest = max(largest, *(np.abs(target[rows] @ columns).max() for target in targets))
+    # Rounded, so that the last bits of a matrix product cannot reach the result.
+    return round(float(100 * max(0.0, 1 - largest / len(columns))), 4)
+
+
+def _class_indicators(y: np.ndarray) -> np.ndarray:
+    """A 0/1 target per class; of two, one says it all.
+
+    Their squared error is the Gini impurity, so one kind of forest serves both tasks, and its
+    out-of-bag r² rates probabilities, which is steadier than counting right answers.
+    """
+    classes, numbers = np.unique(y, return_inverse=True)
+    return numbers.astype(float) if len(classes) <= 2 else np.eye(len(classes))[numbers]
+
+
+def _standardised(values: np.ndarray) -> np.ndarray:
+    values = np.asarray(values, dtype=float)
+    varies = np.ptp(values, axis=0) > 0
+    return varies * (values - values.mean(axis=0)) / np.where(varies, values.std(axis=0), 1)
+
+
+def _fit(forest: Forest, X: np.ndarray, y: np.ndarray) -> Forest:
+    # Checking the same settings again for each of many small trees is a large part of their cost.
+    with config_context(skip_parameter_validation=True):
+        return forest.fit(np.asfortranarray(X), y)
+
+
+def _best_column_share(
+    new_forest: Callable[..., Forest], X: np.ndarray, y: np.ndarray, rng: np.random.Generator
+) -> float:
+    """The share of columns per split with the best out-of-bag score; the smallest on a tie."""
+    # One seed gives every candidate the same bags, so only the share differs.
+    candidate = partial(new_forest, oob_score=True, random_state=rng.integers(2**32))
+    with warnings.catch_warnings():
+        # A row that is in every bag costs each candidate the same.
+        warnings.filterwarnings("ignore", "Some inputs do not have OOB scores")
+        return max(
+            COLUMN_SHARES, key=lambda share: _fit(candidate(max_features=share), X, y).oob_score_
+        )
+
+
+def _lead_over_shadows(
+    forest: Forest, X: np.ndarray, y: np.ndarray, percentile: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Each column's importance / (importance + the shadows' percentile): over 0.5 is a hit."""
+    n_columns = X.shape[1]
+    shadows = rng.permuted(np.tile(X, -(-MIN_SHADOWS // n_columns)), axis=0)
+    importances = _fit(forest, np.hstack([X, shadows]), y).feature_importances_
+    real = importances[:n_columns]
+    total = real + np.percentile(importances[n_columns:], percentile)
+    return np.divide(real, total, out=np.zeros(n_columns), where=total > 0)
