@@ -1,0 +1,127 @@
+"""Weight-of-evidence binning as a scikit-learn transformer."""
+
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import ClassifierTags, Tags, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from elmgrove.errors import InputError
+from elmgrove.learning.binning import (
+    MIN_INFORMATION_VALUE,
+    Bins,
+    bins_table,
+    fit_bins,
+    informative_columns,
+)
+
+ENCODERS = {"bin": Bins.locate, "woe": Bins.evidence, "one_hot": Bins.one_hot}
+
+
+def read_rows(estimator: BaseEstimator, X: ArrayLike, *y: ArrayLike, reset: bool = False) -> Any:
+    """`validate_data` as floats, with missing values allowed where the estimator's tags say so."""
+    finite = "allow-nan" if estimator.__sklearn_tags__().input_tags.allow_nan else True
+    return validate_data(estimator, X, *y, reset=reset, dtype=float, ensure_all_finite=finite)
+
+
+def read_training_rows(estimator: Any, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Record the columns and `classes_` on the estimator; return the rows and class positions."""
+    rows, labels = read_rows(estimator, X, y, reset=True)
+    check_classification_targets(labels)
+    classes, positions = np.unique(labels, return_inverse=True)
+    if len(classes) < 2:
+        raise InputError("y holds only one class; give rows of at least two")
+    if len(classes) > 2 and not estimator.__sklearn_tags__().classifier_tags.multi_class:
+        raise InputError(
+            f"Only binary classification is supported. y holds {len(classes)} classes, "
+            "and weight of evidence compares two"
+        )
+    estimator.classes_ = classes
+    return rows, positions
+
+
+def read_extra_rows(estimator: Any, name: str, pair: Any) -> tuple[np.ndarray, np.ndarray]:
+    """A further (X, y) given to `fit` as `name`, held to the columns and classes of the first."""
+    if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[1] is None:
+        raise InputError(f"{name} must be a pair (X, y)")
+    rows, labels = read_rows(estimator, pair[0]), column_or_1d(pair[1])
+    check_consistent_length(rows, labels)
+    if not np.isin(labels, estimator.classes_).all():
+        raise InputError(f"{name} holds a class that is not among {estimator.classes_.tolist()}")
+    return rows, np.searchsorted(estimator.classes_, labels)
+
+
+def column_names(estimator: BaseEstimator, given: ArrayLike | None = None) -> np.ndarray:
+    """The DataFrame's names, else x0, x1, ..., checked against `given` as scikit-learn does."""
+    return OneToOneFeatureMixin.get_feature_names_out(estimator, given)
+
+
+class WoEBinner(TransformerMixin, BaseEstimator):
+    """Bin each column against a two-class target and keep the informative ones, best first.
+
+    Parameters
+    ----------
+    output : "woe" (WoE / 100, positive for the first class), "bin" (from 0) or "one_hot".
+    min_information_value : columns under it are dropped. If all are, the best one stays.
+
+    Attributes
+    ----------
+    bins_, information_values_ : one per input column.
+    kept_ : positions of the columns kept, by descending information value.
+    """
+
+    bins_: list[Bins]
+    kept_: np.ndarray
+
+    def __init__(
+        self, output: str = "woe", min_information_value: float = MIN_INFORMATION_VALUE
+    ) -> None:
+        self.output = output
+        self.min_information_value = min_information_value
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if self.output not in list(ENCODERS):
+            raise InputError(f"output must be one of {list(ENCODERS)}, got {self.output!r}")
+        minimum = self.min_information_value
+        if not (isinstance(minimum, Real) and minimum >= 0):
+            raise InputError(f"min_information_value must be 0 or more, got {minimum!r}")
+        rows, labels = read_training_rows(self, X, y)
+        self.bins_ = [fit_bins(column, labels) for column in rows.T]
+        self.information_values_ = np.array([bins.information_value for bins in self.bins_])
+        self.kept_ = informative_columns(self.bins_, self.min_information_value)
+        return self
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        rows, encode = read_rows(self, X), ENCODERS[self.output]
+        columns = [encode(self.bins_[index], rows[:, index]) for index in self.kept_]
+        return np.column_stack(columns).astype(float)
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
+        names = column_names(self, input_features)
+        if self.output != "one_hot":
+            return names[self.kept_]
+        per_bin = [
+            f"{names[index]}_bin{number}"
+            for index in self.kept_
+            for number in range(len(self.bins_[index].counts))
+        ]
+        return np.array(per_bin, dtype=object)
+
+    def table(self) -> pd.DataFrame:
+        """Every bin of every column, dropped ones too, by descending information value."""
+        names = column_names(self)
+        ranking = informative_columns(self.bins_, minimum=0)
+        return bins_table({names[index]: self.bins_[index] for index in ranking})
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.required = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)
+        return tags
