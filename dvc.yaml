@@ -1,0 +1,312 @@
+# A stage's deps are its data, then every project file that it imports. A stage goes stale
+# without warning if one is missing, so a test compares these lists with the imports.
+stages:
+  quotes:
+    cmd: python -m stages.quotes
+    params: [quotes]
+    outs: [data/quotes.parquet, data/notes.json]
+    deps: [
+      "${quotes.path}",
+      stages/__init__.py, stages/common, stages/quotes.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/quotes,
+    ]
+
+  features:
+    cmd: python -m stages.features
+    params: [split, zigzag]
+    outs: [data/features.parquet, data/step.json]
+    deps: [
+      data/quotes.parquet,
+      stages/__init__.py, stages/common, stages/features.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
+      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+      elmgrove/market/filters.py, elmgrove/market/table.py, elmgrove/market/windows.py,
+      elmgrove/market/zigzag.py,
+    ]
+
+  scale:
+    cmd: python -m stages.scale
+    params: [features, scale]
+    outs: [data/scaled.parquet, data/scaler.parquet]
+    deps: [
+      data/features.parquet,
+      stages/__init__.py, stages/common, stages/scale.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/rows.py, elmgrove/fitting/scale.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/scaling.py,
+      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+      elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
+    ]
+
+  order:
+    cmd: python -m stages.order
+    params: [seed, order]
+    outs: [data/order.parquet]
+    deps: [
+      data/scaled.parquet,
+      stages/__init__.py, stages/common, stages/order.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/order.py, elmgrove/fitting/rows.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/binning.py, elmgrove/learning/boruta.py,
+      elmgrove/learning/hinov.py,
+    ]
+
+  denoise:
+    cmd: python -m stages.denoise
+    params: [denoise]
+    outs: [data/noise.parquet]
+    metrics: [metrics/denoise.json: {cache: false}]
+    deps: [
+      data/scaled.parquet,
+      stages/__init__.py, stages/common, stages/denoise.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/denoise.py, elmgrove/fitting/rows.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/noise.py,
+    ]
+
+  ensemble:
+    cmd: python -m stages.ensemble
+    params: [seed, ensemble]
+    outs: [data/networks.parquet, data/out_of_bag]
+    deps: [
+      data/scaled.parquet, data/order.parquet, data/noise.parquet,
+      stages/__init__.py, stages/common, stages/ensemble.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
+      elmgrove/fitting/weights.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
+    ]
+
+  thresholds:
+    cmd: python -m stages.thresholds
+    params: [thresholds, ensemble.prior]
+    outs: [data/thresholds.parquet]
+    deps: [
+      data/scaled.parquet, data/order.parquet, data/networks.parquet,
+      stages/__init__.py, stages/common, stages/thresholds.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/pruning.py,
+      elmgrove/fitting/rows.py, elmgrove/fitting/weights.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
+      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+    ]
+
+  prune:
+    cmd: python -m stages.prune
+    params: [prune, ensemble.prior]
+    outs: [data/kept.parquet, data/averages.parquet, data/tables.parquet]
+    deps: [
+      data/scaled.parquet, data/order.parquet, data/networks.parquet, data/thresholds.parquet,
+      stages/__init__.py, stages/common, stages/prune.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/pruning.py,
+      elmgrove/fitting/rows.py, elmgrove/fitting/weights.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
+      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+    ]
+
+  optimize:
+    foreach: [networks, thresholds]
+    do:
+      cmd: python -m stages.optimize ${item}
+      params: [seed, optimize, ensemble.networks, ensemble.ridge, ensemble.prior, prune.keep]
+      outs: ["data/trials_${item}.parquet"]
+      deps: [
+        data/scaled.parquet, data/order.parquet, data/noise.parquet,
+        stages/__init__.py, stages/common, stages/optimize.py,
+        elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+        elmgrove/parallel.py,
+        elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
+        elmgrove/fitting/search.py, elmgrove/fitting/trial.py,
+        elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/bayes.py,
+        elmgrove/learning/elm.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+      ]
+
+  vote:
+    cmd: python -m stages.vote
+    params: [vote]
+    outs: [data/members.parquet, data/votes.parquet, data/cascades.parquet]
+    metrics: [metrics/vote.json: {cache: false}]
+    deps: [
+      data/scaled.parquet, data/averages.parquet, data/tables.parquet,
+      data/trials_thresholds.parquet,
+      stages/__init__.py, stages/common, stages/vote.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/cascades.py, elmgrove/fitting/problem.py,
+      elmgrove/fitting/rows.py, elmgrove/fitting/trial.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
+      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
+    ]
+
+  model:
+    cmd: python -m stages.model
+    params: [
+      seed, features.views, scale.method, order.method, denoise.neighbours, denoise.agree,
+      ensemble.networks, ensemble.ridge, ensemble.prior, prune.keep, vote.agreement,
+    ]
+    outs: [data/model]
+    deps: [
+      data/quotes.parquet, data/features.parquet, data/step.json, data/members.parquet,
+      stages/__init__.py, stages/common, stages/model.py, stages/plan.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/denoise.py, elmgrove/fitting/order.py,
+      elmgrove/fitting/problem.py, elmgrove/fitting/refit.py, elmgrove/fitting/rows.py,
+      elmgrove/fitting/scale.py, elmgrove/fitting/super_ensemble.py, elmgrove/fitting/trial.py,
+      elmgrove/fitting/weights.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/binning.py,
+      elmgrove/learning/boruta.py, elmgrove/learning/elm.py, elmgrove/learning/hinov.py,
+      elmgrove/learning/noise.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
+      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
+      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
+      elmgrove/live/storage.py,
+      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+      elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
+    ]
+
+  walk_forward:
+    cmd: python -m stages.walk_forward
+    params: [
+      seed, features.views, scale.method, order.method, denoise.neighbours, denoise.agree,
+      ensemble.networks, ensemble.ridge, ensemble.prior, prune.keep, vote.agreement, walk_forward,
+    ]
+    outs: [data/signals.parquet, data/folds, data/rivals/baselines]
+    deps: [
+      data/quotes.parquet, data/features.parquet, data/step.json, data/members.parquet,
+      stages/__init__.py, stages/common, stages/plan.py, stages/walk_forward.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/evaluation/__init__.py, elmgrove/evaluation/walk_forward.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/denoise.py, elmgrove/fitting/order.py,
+      elmgrove/fitting/problem.py, elmgrove/fitting/refit.py, elmgrove/fitting/rows.py,
+      elmgrove/fitting/scale.py, elmgrove/fitting/super_ensemble.py, elmgrove/fitting/trial.py,
+      elmgrove/fitting/weights.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/binning.py,
+      elmgrove/learning/boruta.py, elmgrove/learning/elm.py, elmgrove/learning/hinov.py,
+      elmgrove/learning/noise.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
+      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
+      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
+      elmgrove/live/storage.py,
+      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+      elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
+    ]
+
+  mirror:
+    cmd: python -m stages.mirror
+    params: [seed, evaluate.surrogates]
+    outs: [data/chance.parquet]
+    deps: [
+      data/quotes.parquet, data/signals.parquet, data/folds,
+      stages/__init__.py, stages/common, stages/mirror.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/evaluation/__init__.py, elmgrove/evaluation/mirror.py,
+      elmgrove/evaluation/trading.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
+      elmgrove/fitting/scale.py, elmgrove/fitting/super_ensemble.py, elmgrove/fitting/weights.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
+      elmgrove/learning/scaling.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+      elmgrove/learning/voting.py,
+      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
+      elmgrove/live/storage.py,
+      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+      elmgrove/market/filters.py, elmgrove/market/zigzag.py,
+    ]
+
+  bins:
+    cmd: python -m stages.bins
+    outs: [data/bins.parquet]
+    deps: [
+      data/scaled.parquet,
+      stages/__init__.py, stages/bins.py, stages/common,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/rows.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/binning.py,
+    ]
+
+  challenger:
+    foreach: ${challenger.models}
+    do:
+      cmd: python -m stages.challenger
+      params: [seed, "challenger.${item}", features.views, scale.method, walk_forward.folds]
+      outs: ["data/rivals/${item}"]
+      deps: [
+        data/features.parquet,
+        stages/__init__.py, stages/challenger.py, stages/common,
+        elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+        elmgrove/neural, elmgrove/parallel.py,
+        elmgrove/estimators/__init__.py, elmgrove/estimators/arguments.py,
+        elmgrove/estimators/deep_net.py, elmgrove/estimators/oner.py,
+        elmgrove/estimators/perceptron.py, elmgrove/estimators/stack.py, elmgrove/estimators/woe.py,
+        elmgrove/evaluation/__init__.py, elmgrove/evaluation/challengers.py,
+        elmgrove/fitting/__init__.py, elmgrove/fitting/rows.py, elmgrove/fitting/scale.py,
+        elmgrove/learning/__init__.py, elmgrove/learning/binning.py, elmgrove/learning/scaling.py,
+        elmgrove/learning/stack_members.py, elmgrove/learning/stacking.py,
+        elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+        elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
+      ]
+
+  evaluate:
+    cmd: python -m stages.evaluate
+    params: [seed, evaluate, features.views, challenger.models]
+    outs:
+      - data/evaluation
+      - metrics/plots/coverage.csv: {cache: false}
+      - metrics/plots/equity.csv: {cache: false}
+    metrics: [metrics/evaluate.json: {cache: false}, metrics/leaderboard.json: {cache: false}]
+    deps: [
+      data/quotes.parquet, data/notes.json, data/signals.parquet, data/chance.parquet, data/rivals,
+      stages/__init__.py, stages/common, stages/evaluate.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
+      elmgrove/parallel.py,
+      elmgrove/evaluation/__init__.py, elmgrove/evaluation/bootstrap.py,
+      elmgrove/evaluation/evaluate.py, elmgrove/evaluation/mirror.py,
+      elmgrove/evaluation/scoring.py, elmgrove/evaluation/trading.py,
+      elmgrove/evaluation/verdict.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
+      elmgrove/fitting/super_ensemble.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
+      elmgrove/learning/scaling.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+      elmgrove/learning/voting.py,
+      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
+      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+      elmgrove/market/filters.py, elmgrove/market/table.py, elmgrove/market/windows.py,
+      elmgrove/market/zigzag.py,
+    ]
+
+  report:
+    cmd: python -m stages.report
+    params: [params.yaml: null]
+    outs:
+      - metrics/report.html
+      - metrics/verdict.txt: {cache: false}
+      - metrics/plots/search.csv: {cache: false}
+    deps: [
+      data/evaluation, data/model, data/bins.parquet, data/trials_networks.parquet,
+      data/trials_thresholds.parquet,
+      stages/__init__.py, stages/common, stages/report.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
+      elmgrove/evaluation/__init__.py, elmgrove/evaluation/verdict.py,
+    ]
+
+plots:
+  - accuracy:
+      title: Holdout balanced accuracy against coverage
+      x: coverage
+      y: {metrics/plots/coverage.csv: [super_ensemble, swing_rule, last_bar]}
+      y_label: balanced accuracy
+  - equity:
+      title: Equity on the holdout
+      x: bar
+      y: {metrics/plots/equity.csv: [net, gross, buy_and_hold]}
+      y_label: equity
+  - search:
+      title: Best tuning score so far (macro F1 on all test rows)
+      x: trial
+      y: {metrics/plots/search.csv: [networks, thresholds]}
+      y_label: tuning score

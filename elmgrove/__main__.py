@@ -1,0 +1,3 @@
+from elmgrove.cli import main
+
+main()

@@ -1,0 +1,53 @@
+"""The plain answer: is there an edge?"""
+
+from collections.abc import Mapping
+from math import isnan
+from typing import Any
+
+SIGNIFICANCE = 0.05
+
+
+def decide(p_value: float, net_return_pct: float, tradable: bool) -> str:
+    """Only a verdict of an edge holds that word, so that a search for it cannot mislead."""
+    if not tradable:
+        return "not tradable"
+    if p_value >= SIGNIFICANCE:
+        return "no better than chance"
+    return "edge" if net_return_pct > 0 else "not profitable"
+
+
+def explain(summary: Mapping[str, Any]) -> list[str]:
+    """A headline, then the figures behind it, from the summary that `evaluate` gives."""
+    holdout, rule, mirrored = summary["holdout"], summary["swing_rule"], summary["mirrored"]
+    trading, cost = summary["trading"], f"{summary['trading']['cost_bps']:g} bps a side"
+    reason = {
+        "edge": "The signals beat mirrored prices and pay their costs. One holdout is not proof, "
+        "and each setting that you tried on it weakens this.",
+        "not profitable": f"The signals time the market better than chance, but lose at {cost}.",
+        "no better than chance": "Prices with no direction in them earn as much. Do not trade this."
+        if trading["trades"]
+        else "The members never agreed on a trade.",
+        "not tradable": "These are Heikin Ashi bars, and nobody can trade at their prices. "
+        "Export ordinary bars.",
+    }[summary["verdict"]]
+    lines = [
+        f"Verdict: {summary['verdict']}. {reason}",
+        f"Net return {trading['net_return_pct']:+.2f}% on {trading['trades']:,} trades at {cost}; "
+        f"buy and hold {summary['buy_and_hold']['net_return_pct']:+.2f}%.",
+        f"Before costs {trading['gross_return_pct']:+.2f}%; p = {trading['p_value']:.3f} against "
+        f"{mirrored['surrogates']} mirrored markets, drift removed (needs under {SIGNIFICANCE}).",
+        f"Macro F1 {holdout['macro_f1']:.3f} on all {holdout['rows']:,} labelled holdout bars; "
+        f"swing rule {rule['macro_f1']:.3f}, mirrored prices {mirrored['macro_f1']:.3f}.",
+    ]
+    if not _missing(holdout["balanced_accuracy"]) and not _missing(rule["balanced_accuracy"]):
+        lines.append(
+            f"Balanced accuracy {holdout['balanced_accuracy']:.3f} at {holdout['coverage']:.0%} "
+            f"coverage; swing rule {rule['balanced_accuracy']:.3f} at the same coverage."
+        )
+    if 1 / (1 + mirrored["surrogates"]) >= SIGNIFICANCE:
+        lines.append("So few mirrored markets can never pass the test: raise evaluate.surrogates.")
+    return lines
+
+
+def _missing(score: float | None) -> bool:
+    return score is None or isnan(score)

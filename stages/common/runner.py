@@ -1,0 +1,17 @@
+"""Run a stage. Nothing is written until all of its work has succeeded."""
+
+import sys
+from collections.abc import Callable
+
+from elmgrove.errors import InputError
+from stages.common.files import Outputs, write
+from stages.common.params import Params, checked, read_params
+
+
+def run(stage: Callable[[Params], Outputs]) -> None:
+    try:
+        write(stage(checked(read_params())))
+    except InputError as error:
+        sys.exit(f"elmgrove: {error}")
+    except KeyboardInterrupt:
+        sys.exit("elmgrove: interrupted. `dvc repro` starts again from this stage.")

@@ -1,0 +1,18 @@
+"""Find the noisy pretrain rows and make the training groups."""
+
+from elmgrove.fitting.denoise import noise_groups
+from stages.common import Outputs, Params, read, run
+
+
+def main(params: Params) -> Outputs:
+    noise = noise_groups(
+        read("scaled"), params.denoise.neighbours, params.denoise.agree, params.denoise.groups
+    )
+    return {
+        "data/noise.parquet": noise,
+        "metrics/denoise.json": {"noisy_rows": int(noise["noisy"].sum())},
+    }
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,32 @@
+"""Fit each group's networks with fixed settings."""
+
+import pandas as pd
+
+from elmgrove.fitting.problem import Problem, selected_count
+from elmgrove.fitting.weights import neuron_table
+from elmgrove.learning.elm import Recipe, out_of_bag
+from stages.common import Outputs, Params, read, run
+
+
+def main(params: Params) -> Outputs:
+    order, settings = read("order"), params.ensemble
+    problem = Problem.of(read("scaled"), order, read("noise"), settings.prior)
+    recipe = Recipe(
+        settings.networks, settings.sample, settings.hidden, settings.activation, settings.ridge
+    )
+    ensembles = problem.fit(list(problem.targets), selected_count(order), recipe, params.seed)
+
+    neurons, outputs = [], {}
+    for group, networks in ensembles.items():
+        neurons.append(neuron_table(networks, problem.columns).assign(group=group))
+        bar, X, _, start = (values[problem.rows_of(group)] for values in problem.pretrain)
+        unseen = out_of_bag(networks, X[:, : networks.inputs], recipe, params.seed)
+        unseen += start
+        table = pd.DataFrame(unseen.T, copy=False).add_prefix("network_")
+        table.insert(0, "bar", bar)
+        outputs[f"data/out_of_bag/{group}.parquet"] = table
+    return {"data/networks.parquet": pd.concat(neurons), **outputs}
+
+
+if __name__ == "__main__":
+    run(main)

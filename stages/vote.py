@@ -1,0 +1,42 @@
+"""Choose the super-ensemble's members, and score both cascades on the rows that tuned them."""
+
+import pandas as pd
+
+from elmgrove.fitting import cascades
+from elmgrove.fitting.trial import Settings
+from stages.common import Outputs, Params, read, run
+
+
+def main(params: Params) -> Outputs:
+    agreement = params.vote.agreement
+    test = read("scaled").query("split == 'test'")
+    members = cascades.best_trials(read("trials_thresholds"), params.vote.best_per_group)
+    votes = cascades.member_votes(members, agreement)
+    summaries = [
+        *cascades.averaged_cascade(read("averages"), read("tables"), agreement),
+        *cascades.super_ensemble_cascade(members, test["label"].to_numpy(), agreement),
+    ]
+    together = summaries[-1]
+    rule = cascades.rule_accuracy(test, votes.signal)
+    print(
+        f"Tuning score, on the test rows that the search saw: balanced accuracy "
+        f"{together['balanced_accuracy']:.3f} at {together['coverage']:.0%} coverage; "
+        f"swing rule {rule:.3f}."
+    )
+    return {
+        "data/members.parquet": members[["group", "trial", *Settings._fields, "tuning_score"]],
+        "data/votes.parquet": test[["bar", "time", "label"]].assign(**votes._asdict()),
+        "data/cascades.parquet": pd.DataFrame(summaries),
+        "metrics/vote.json": {
+            "test": {
+                "kind": "tuning score",
+                "balanced_accuracy": together["balanced_accuracy"],
+                "coverage": together["coverage"],
+                "swing_rule": rule,
+            }
+        },
+    }
+
+
+if __name__ == "__main__":
+    run(main)
