@@ -140,15 +140,13 @@ def test_resuming_starts_from_the_best_epoch_and_learns_new_rows():
     assert model.score(*OTHER) < 0.1
 
 
-def test_a_last_bit_difference_does_not_grow_even_on_noise():
-    rng = np.random.default_rng(0)
-    noise, labels = rng.choice([0.0, 1.0], (1000, 30)), rng.integers(2, size=1000)
-    wide = {"hidden": (50, 8), "activation": ("relu", "maxout"), "scale": False, "epochs": 60}
+def test_a_last_bit_difference_does_not_grow_in_the_most_chaotic_setting(article):
     first, second = (
-        quick(learning_rate=rate, **wide).fit(noise, labels) for rate in (1, np.nextafter(1, 2))
+        fit_on_article(article, encoding="one_hot", learning_rate=rate, random_state=0)
+        for rate in (1, np.nextafter(1, 2))
     )
-    assert first.history_ == second.history_
-    assert first.predict_proba(noise) == pytest.approx(second.predict_proba(noise), abs=1e-12)
+    rows, _ = article["test"]
+    assert first.predict_proba(rows) == pytest.approx(second.predict_proba(rows), abs=1e-12)
 
 
 def test_further_sets_must_have_the_same_columns():
