@@ -1,0 +1,86 @@
+"""What the words of a header mean."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+PRICES = ("open", "high", "low", "close")
+
+
+def _plain(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+
+
+def _vocabulary(text: str) -> list[str]:
+    return _plain(text).split()
+
+
+PRICE_WORDS = {
+    "open": _vocabulary(
+        "open o opening first erster eröffnung eröffnungskurs ouv ouverture apertura abertura "
+        "otwarcie откр открытие 开盘 开盘价 始値"
+    ),
+    "high": _vocabulary(
+        "high h hi highest max maximum hoch haut máximo máxima massimo najwyzszy макс максимум "
+        "最高 最高价 高値"
+    ),
+    "low": _vocabulary(
+        "low l lo lowest min minimum tief bas mínimo mínima najnizszy мин минимум 最低 最低价 安値"
+    ),
+    "close": _vocabulary(
+        "close c closing last latest schluss schlusskurs letzter zuletzt dernier clôture cierre "
+        "último chiusura fechamento zamkniecie закрытие 收盘 收盘价 終値"
+    ),
+}
+# Best first: a tick count is always filled in, and German "Volumen" may be the turnover.
+VOLUME_WORDS = _vocabulary(
+    "tickvol tickvolume volume vol v stuecke stücke volumen volumi wolumen объём 成交量 出来高 "
+    "volumefrom qty quantity ticks"
+)
+TIME_WORDS = _vocabulary(
+    "time date datetime timestamp t ts dt unix epoch day hour start opentime starttime period "
+    "datum zeit uhrzeit data fecha hora ora heure czas дата время 日期 时间 日付"
+)
+SYMBOL_WORDS = _vocabulary(
+    "symbol ticker instrument pair isin code stock name asset security sym symbole símbolo тикер"
+)
+NOT_VOLUME_WORDS = _vocabulary("ma sma ema avg average weighted taker buy sell up down implied")
+IDLE_WORDS = _vocabulary("price prices kurs plus")
+
+
+@lru_cache(maxsize=1024)
+def words(name: str) -> tuple[str, ...]:
+    """`<OPEN>`, `1. open` and `openPrice` all hold the word "open"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    spaced = re.sub(r"(?i)^(bid|ask|mid|adj)(?=open|high|low|close)", r"\1 ", spaced)
+    return tuple(re.findall(r"[^\W\d_]+", _plain(spaced)))
+
+
+def says(name: str, vocabulary: list[str]) -> bool:
+    return any(word in vocabulary for word in words(name))
+
+
+def price_meaning(name: str) -> tuple[str, str] | None:
+    """The price that a name speaks of and what else it says: `Bid Open` is ("open", "bid")."""
+    for role, vocabulary in PRICE_WORDS.items():
+        if says(name, vocabulary):
+            rest = [word for word in words(name) if word not in vocabulary + IDLE_WORDS]
+            return role, " ".join(rest)
+    return None
+
+
+def volume_rank(name: str) -> tuple[int, bool] | None:
+    """Lower is a better name for the volume; None is no name for it."""
+    if says(name, NOT_VOLUME_WORDS):
+        return None
+    whole = "".join(words(name))
+    if whole in VOLUME_WORDS:
+        return VOLUME_WORDS.index(whole), False
+    if says(name, [word for word in VOLUME_WORDS if len(word) > 1]):
+        return len(VOLUME_WORDS), says(name, ["quote"])
+    return None
+
+
+def known_names(header: list[str]) -> int:
+    return sum(bool(price_meaning(name)) or says(name, TIME_WORDS) for name in header)

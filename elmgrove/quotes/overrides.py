@@ -1,0 +1,47 @@
+"""The user's own choice of columns."""
+
+from collections.abc import Mapping
+
+from elmgrove.errors import InputError
+from elmgrove.quotes.cells import Cells
+from elmgrove.quotes.names import PRICES
+
+ROLES = ("time", "date", *PRICES, "volume")
+SETTING = "quotes.columns (--columns)"
+
+
+def chosen_columns(cells: Cells, columns: Mapping[str, str | int] | None) -> dict[str, int]:
+    """Each role that the user named, with its column from 0."""
+    if not isinstance(columns or {}, Mapping):
+        raise InputError(f"{SETTING} must map roles to columns, as in {{close: Last, time: 1}}.")
+    chosen: dict[str, int] = {}
+    for role, wanted in (columns or {}).items():
+        if role not in ROLES:
+            raise InputError(f"{SETTING} has no role {role!r}. Use {', '.join(ROLES)}.")
+        column = _find(cells, role, wanted)
+        for other, taken in chosen.items():
+            if taken == column and {role, other} != {"date", "time"}:
+                raise InputError(
+                    f"{SETTING} gives {cells.label(column)} to both {other} and {role}. "
+                    "Give each its own column."
+                )
+        chosen[role] = column
+    return chosen
+
+
+def _find(cells: Cells, role: str, wanted: str | int) -> int:
+    def key(name: str) -> str:
+        return name.strip("<> ").casefold()
+
+    text = str(wanted).strip()
+    found = [c for c, name in enumerate(cells.names) if name and key(name) == key(text)]
+    if len(found) == 1 and isinstance(wanted, str):
+        return found[0]
+    if text.isdecimal() and 1 <= int(text) <= len(cells.names):
+        return int(text) - 1
+    named = ", ".join(name for name in cells.names[:20] if name) or "it has no header"
+    raise InputError(
+        f"{SETTING} gives {wanted!r} for {role}, but the file has "
+        f"{'several such columns' if found else 'no such column'}. "
+        f"Give a name ({named}) or a number from 1 to {len(cells.names)}."
+    )

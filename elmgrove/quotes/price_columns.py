@@ -1,0 +1,176 @@
+"""Find the open, high, low, close and volume: by name, or else from the bars themselves."""
+
+from collections import defaultdict
+from itertools import combinations
+
+import numpy as np
+
+from elmgrove.quotes.cells import Cells
+from elmgrove.quotes.mends import NAME_COLUMNS
+from elmgrove.quotes.names import PRICES, price_meaning, volume_rank
+from elmgrove.quotes.numbers import likely_mark, parse_numbers
+
+PREFERRED_SIDES = ("", "mid", "bid")
+MAX_CANDIDATES = 10
+CLEAR_MARGIN = 0.75
+
+
+def find_price_columns(
+    sample: Cells, time_columns: list[int], times: np.ndarray, chosen: dict[str, int]
+) -> dict[str, int]:
+    """Map each price, and the volume if there is one, to its column."""
+    roles = {role: chosen[role] for role in (*PRICES, "volume") if role in chosen}
+    free = [c for c in range(len(sample.names)) if c not in [*time_columns, *roles.values()]]
+    roles |= _named_prices(sample, free, [role for role in PRICES if role not in roles])
+    header_is_understood = sum(bool(price_meaning(name)) for name in sample.names) >= 3
+    if "volume" not in roles and (volume := _named_volume(sample, free)) is not None:
+        roles["volume"] = volume
+    wants_volume = "volume" not in roles and not header_is_understood
+    if set(PRICES) <= set(roles) and not wants_volume:
+        return roles
+    numbers = _number_columns(sample.take(np.argsort(times, kind="stable")), time_columns)
+    if not set(PRICES) <= set(roles):
+        roles |= _prices_from_bars(sample, numbers, roles)
+    if wants_volume and (volume := _unnamed_volume(numbers, roles)) is not None:
+        roles["volume"] = volume
+    return roles
+
+
+def _named_prices(sample: Cells, free: list[int], wanted: list[str]) -> dict[str, int]:
+    sides: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for column in free:
+        meaning = price_meaning(sample.names[column])
+        if meaning and meaning[0] in wanted:
+            sides[meaning[1]][meaning[0]].append(column)
+    complete = [side for side, found in sides.items() if len(found) == len(wanted)]
+    complete = [side for side in PREFERRED_SIDES if side in complete][:1] or complete
+    if len(complete) > 1:
+        rivals = [sides[side][wanted[0]][0] for side in complete]
+    else:
+        # `Adj Close` and its like stand in only where the plain names have nothing to say.
+        found = sides[complete[0] if complete and len(sides[""]) < 3 else ""]
+        rivals = next((c for c in found.values() if _are_rivals(sample, c, found)), [])
+        if not rivals:
+            return {role: columns[0] for role, columns in found.items()}
+    raise sample.refusal(
+        0,
+        f"there are several symbols or sets of prices, as in {sample.label(rivals[0])} and "
+        f"{sample.label(rivals[1])}. Export one symbol, or {NAME_COLUMNS}.",
+    )
+
+
+def _are_rivals(sample: Cells, columns: list[int], found: dict[str, list[int]]) -> bool:
+    """An indicator may repeat one name; a second symbol repeats them all."""
+    all_repeat = all(len(others) > 1 for others in found.values())
+    return all_repeat and not sample.columns[columns[0]].equals(sample.columns[columns[1]])
+
+
+def _values(sample: Cells, column: int) -> np.ndarray:
+    cells = sample.columns[column]
+    return parse_numbers(cells, likely_mark([cells]) or ".", abbreviated=True)
+
+
+def _named_volume(sample: Cells, free: list[int]) -> int | None:
+    ranked = sorted((rank, c) for c in free if (rank := volume_rank(sample.names[c])))
+    if len(ranked) > 1:
+        ranked = [entry for entry in ranked if (_values(sample, entry[1]) > 0).any()] or ranked
+    return ranked[0][1] if ranked else None
+
+
+def _number_columns(sample: Cells, time_columns: list[int]) -> dict[int, np.ndarray]:
+    columns = [column for column in range(len(sample.names)) if column not in time_columns]
+    numbers = {column: _values(sample, column) for column in columns}
+    counts = {column: np.isfinite(values).sum() for column, values in numbers.items()}
+    most = max(counts.values(), default=0)
+    return {column: numbers[column] for column in columns if 2 * counts[column] > most}
+
+
+def _prices_from_bars(
+    sample: Cells, numbers: dict[int, np.ndarray], known: dict[str, int]
+) -> dict[str, int]:
+    """The high and low enclose the other two, and a bar opens near the last close."""
+    named = {role: column for role, column in known.items() if role in PRICES}
+    candidates = [c for c in numbers if c not in known.values()][:MAX_CANDIDATES]
+    fits = []
+    for others in combinations(candidates, 4 - len(named)):
+        columns = sorted([*named.values(), *others])
+        if set(columns) <= set(numbers) and (fit := _fit(numbers, columns, named)):
+            apart = columns[-1] - columns[0] > 3
+            fits.append((apart, *fit))
+    missing = " and ".join(role for role in PRICES if role not in named)
+    if not fits:
+        raise sample.refusal(
+            0,
+            f"the {missing} cannot be found: no name says so, and no four columns have a high "
+            f"and a low around an open and a close. Export whole bars, or {NAME_COLUMNS}.",
+        )
+    *_, is_clear, columns = min(fits)
+    if not is_clear:
+        raise sample.refusal(
+            0,
+            f"the bars do not tell which of {sample.label(columns[0])} and "
+            f"{sample.label(columns[3])} is the open and which the close. "
+            f"Add a header, or {NAME_COLUMNS}.",
+        )
+    return dict(zip(PRICES, columns, strict=True))
+
+
+def _fit(
+    numbers: dict[int, np.ndarray], columns: list[int], named: dict[str, int]
+) -> tuple[float, float, bool, list[int]] | None:
+    """Mean gap, mean range, whether open and close are told apart, and the columns as OHLC."""
+    prices = np.array([numbers[column] for column in columns])
+    prices = np.log(prices[:, (prices > 0).all(axis=0)])
+    if not prices.size or np.median(np.ptp(prices, axis=0)) > np.log(2):
+        return None
+    logs = dict(zip(columns, prices, strict=True))
+    on_top = {column: np.mean(logs[column] == prices.max(axis=0)) for column in columns}
+    at_bottom = {column: np.mean(logs[column] == prices.min(axis=0)) for column in columns}
+    rest = [column for column in columns if column not in named.values()]
+    # Flat bars tie, and then the usual order decides.
+    rest.sort(key=lambda column: [2, 0, 1, 3][columns.index(column)])
+    roles = dict(named)
+    for role, share in (("high", on_top), ("low", at_bottom)):
+        if role not in roles:
+            roles[role] = max(rest, key=share.__getitem__)
+            rest.remove(roles[role])
+            if share[roles[role]] < 0.9:
+                return None
+    roles |= dict(zip([r for r in ("open", "close") if r not in roles], sorted(rest), strict=True))
+    ordered = [roles[role] for role in PRICES]
+    gap, swapped = opening_gaps(logs[roles["open"]], logs[roles["close"]])
+    is_clear = True
+    if len(rest) == 2:
+        is_usual = ordered == columns and gap <= swapped
+        if swapped < gap:
+            ordered[0], ordered[3], gap, swapped = ordered[3], ordered[0], swapped, gap
+        is_clear = is_usual or gap < CLEAR_MARGIN * swapped
+    return gap, float(np.mean(logs[roles["high"]] - logs[roles["low"]])), is_clear, ordered
+
+
+def opening_gaps(log_open: np.ndarray, log_close: np.ndarray) -> tuple[float, float]:
+    """The mean gap from a close to the next open, and the same were the two swapped."""
+    steps = max(1, len(log_open) - 1)
+    return (
+        float(np.abs(log_open[1:] - log_close[:-1]).sum() / steps),
+        float(np.abs(log_close[1:] - log_open[:-1]).sum() / steps),
+    )
+
+
+def _unnamed_volume(numbers: dict[int, np.ndarray], roles: dict[str, int]) -> int | None:
+    """The first column after the prices that is not negative and does not follow the price."""
+    close = numbers.get(roles["close"])
+    for column, values in numbers.items():
+        if close is None or column <= max(roles.values()) or (values < 0).any():
+            continue
+        usable = (values > 0) & (close > 0)
+        ratio = np.log(values[usable] / close[usable])
+        follows_price = (
+            len(ratio) > 1
+            and np.median(np.abs(np.diff(ratio))) < 0.02
+            and abs(np.median(ratio)) < 3
+            and np.ptp(values[usable]) > 0
+        )
+        if not follows_price:
+            return column
+    return None

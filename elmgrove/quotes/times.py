@@ -1,0 +1,159 @@
+"""Turn the time columns into times: written dates, Unix epochs or spreadsheet day numbers."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from elmgrove.errors import InputError
+from elmgrove.quotes.cells import Cells, first, matches, mostly, quoted
+from elmgrove.quotes.mends import GIVE_TIME_FORMAT
+from elmgrove.quotes.numbers import parse_numbers
+from elmgrove.quotes.written_times import Reading, plausible_readings, readings_of
+
+NO_TIME = np.datetime64("NaT", "us")
+SPREADSHEET_DAY_OF_1970 = 25_569
+SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
+EPOCH_SECONDS = (1e8, 7e9)  # 1973 to 2191
+DAY_FRACTION = r"0|0[.,]\d+(?:[eE]-\d+)?"
+
+
+def time_text(cells: Cells, columns: list[int]) -> pa.Array:
+    """The date, joined to the clock where that has a column of its own."""
+    date, *rest = (cells.columns[column] for column in columns)
+    if not rest:
+        return date
+    if mostly(matches(date[:50], r".+[ T]00:00:00[.0]*")):
+        date = pc.replace_substring_regex(date, r"[ T]00:00:00[.0]*$", "")
+    if mostly(matches(date[:50], r"\d{5}")):
+        days = _counted_times(date).astype("datetime64[D]")
+        date = pa.array(days, from_pandas=True).cast(pa.string()).fill_null("")
+    joined = pc.binary_join_element_wise(date, _full_clock(rest[0]), *rest[1:], " ")
+    return pc.ascii_rtrim_whitespace(joined)
+
+
+def _full_clock(clock: pa.Array) -> pa.Array:
+    """Restore what a spreadsheet does to a clock: 930 for 0930, or 0.5 for noon."""
+    if not mostly(matches(clock[:50], r"[\d.,eE-]+")):
+        return clock
+    if mostly(matches(clock, r"\d{1,6}")):
+        width = pc.max(pc.binary_length(clock)).as_py()
+        padded = pc.ascii_lpad(clock, width + width % 2, "0")
+        return pc.if_else(pc.equal(clock, ""), "?", padded)
+    if matches(clock, DAY_FRACTION).all():
+        seconds = np.round(parse_numbers(pc.replace_substring(clock, ",", "."), ".") * 86400)
+        return pa.array(np.minimum(seconds, 86399).astype(np.int32), pa.time32("s")).cast("string")
+    return clock
+
+
+def rough_times(text: pa.Array, time_format: str | None = None) -> np.ndarray:
+    """The likeliest times, with no refusal: enough to know a time column and to sort a sample."""
+    return _formatted_times(text, time_format) if time_format else _candidates(text)[0].times
+
+
+def _candidates(text: pa.Array) -> list[Reading]:
+    readings = list(readings_of(text).values())
+    fewest_faults = min((np.isnat(r.times).sum() for r in readings), default=len(text))
+    if fewest_faults:
+        counted = _counted_times(text)
+        if not readings or np.isnat(counted).sum() < fewest_faults:
+            return [Reading(counted, counted, "")]
+    return plausible_readings(readings)
+
+
+def parse_times(
+    text: pa.Array, cells: Cells, time_format: str | None
+) -> tuple[np.ndarray, str | None]:
+    """The times, and a strptime format that reads them where there is one."""
+    if time_format:
+        times = _formatted_times(text, time_format)
+        cause = f"does not fit the time format {time_format!r}. Correct the line, or"
+    else:
+        times, time_format = _recognised_times(text, cells)
+        cause = "is not a time, or is not written like the others. Correct the line, or"
+    if np.isnat(times).any():
+        row = first(np.isnat(times))
+        raise cells.refusal(
+            row, f"{quoted(text, row)} {cause} {GIVE_TIME_FORMAT}, as in '%d/%m/%Y %H:%M'."
+        )
+    return times, time_format
+
+
+def _recognised_times(text: pa.Array, cells: Cells) -> tuple[np.ndarray, str | None]:
+    best, *rivals = _candidates(text)
+    if not best.time_format:
+        return best.times, None
+    if rivals:
+        rival = rivals[0]
+        row = first(best.times != rival.times)
+        raise cells.refusal(
+            row,
+            f"{quoted(text, row)} may be {best.days[row]} or {rival.days[row]}, and the order and "
+            f"spacing of the bars do not tell day from month. To say which, {GIVE_TIME_FORMAT}: "
+            f"{best.time_format!r} or {rival.time_format!r}.",
+        )
+    rows = np.linspace(0, len(text) - 1, 25).astype(int)
+    confirmed = np.array_equal(_strptime(text.take(rows), best.time_format), best.times[rows])
+    return best.times, best.time_format if confirmed else None
+
+
+def _formatted_times(text: pa.Array, time_format: str) -> np.ndarray:
+    if "%" not in time_format:
+        raise InputError(
+            f"the time format {time_format!r} has no % codes. Write it as for strptime, as in "
+            f"'%d/%m/%Y %H:%M', and {GIVE_TIME_FORMAT}."
+        )
+    # A format that names one of the readings, or only its date, needs no slow strptime.
+    for reading in readings_of(text).values():
+        fits = reading.time_format.startswith(time_format) and "%d" in time_format
+        if fits and "%y" in time_format.lower() and not np.isnat(reading.times).any():
+            return reading.times
+    return _strptime(text, time_format)
+
+
+def _strptime(text: pa.Array, time_format: str) -> np.ndarray:
+    try:
+        times = pd.to_datetime(text.to_pandas(), format=time_format, utc=True, errors="coerce")
+    except (ValueError, re.error):  # a format that strptime does not know fits no cell
+        return np.full(len(text), NO_TIME)
+    return times.dt.tz_localize(None).to_numpy().astype("datetime64[us]")
+
+
+def _counted_times(text: pa.Array) -> np.ndarray:
+    """Spreadsheet days, or seconds to nanoseconds since 1970: the size tells which."""
+    counts = parse_numbers(pc.replace_substring(text, ",", "."), ".")
+    known = counts[np.isfinite(counts)]
+    micros = np.full(len(counts), np.nan)
+    if len(known) and SPREADSHEET_DAYS[0] < np.median(known) < SPREADSHEET_DAYS[1]:
+        counts[(counts < 1) | (counts > SPREADSHEET_DAYS[1])] = np.nan
+        micros = _whole_seconds((counts - SPREADSHEET_DAY_OF_1970) * 86400) * 1e6
+    elif len(known):
+        micros = _epoch_micros(counts)
+    valid = np.isfinite(micros)
+    times = np.round(np.where(valid, micros, 0)).astype(np.int64).astype("datetime64[us]")
+    return np.where(valid, times, NO_TIME)
+
+
+def _whole_seconds(seconds: np.ndarray) -> np.ndarray:
+    """Five decimals of a day miss the minute by up to half a second, four by up to five."""
+    minutes = np.round(seconds / 60) * 60
+    near_minutes = not (np.abs(seconds - minutes) > 4.5).any()
+    return minutes if near_minutes else np.round(seconds)
+
+
+def _epoch_micros(counts: np.ndarray) -> np.ndarray:
+    micros = np.full(len(counts), np.nan)
+    earliest, latest = EPOCH_SECONDS
+    for per_second in (1e9, 1e6, 1e3, 1):
+        seconds = counts / per_second
+        fits = (seconds >= earliest) & (seconds < latest)
+        # Small counts are an old history if there is a run of them, and else a mistake.
+        old = (seconds < earliest) & (seconds > -latest)
+        if fits.any() and (old & (np.abs(seconds) > earliest / 10)).sum() > 2:
+            fits |= old
+        # Each cell has its own unit, since a vendor may change it within one history.
+        fits &= np.isnan(micros)
+        micros[fits] = counts[fits] * (1e6 / per_second)
+    return micros
