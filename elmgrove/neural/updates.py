@@ -19,7 +19,7 @@ class Nesterov:
         self.schedule = iter(np.linspace(*momentum, epochs).tolist())
 
     def begin_epoch(self, parameters: np.ndarray) -> None:
-        # Long steps amplify the last-bit differences between processors until predictions
+        # Training amplifies the last-bit differences between processors until predictions
         # change. Rounding to a grid far finer than a step erases them while they are small.
         for state in (parameters, self.velocity):
             state[:] = np.rint(state / GRID) * GRID

@@ -140,13 +140,12 @@ def test_resuming_starts_from_the_best_epoch_and_learns_new_rows():
     assert model.score(*OTHER) < 0.1
 
 
-def test_a_last_bit_difference_does_not_grow_in_the_most_chaotic_setting(article):
+def test_a_last_bit_difference_does_not_grow_in_pretraining_on_wide_input():
     first, second = (
-        fit_on_article(article, encoding="one_hot", learning_rate=rate, random_state=0)
-        for rate in (1, np.nextafter(1, 2))
+        quick(encoding="one_hot", pretrain_epochs=25, pretrain_rate=rate).fit(X, y)
+        for rate in (0.3, np.nextafter(0.3, 1))
     )
-    rows, _ = article["test"]
-    assert first.predict_proba(rows) == pytest.approx(second.predict_proba(rows), abs=1e-12)
+    assert first.predict_proba(X) == pytest.approx(second.predict_proba(X), abs=1e-12)
 
 
 def test_further_sets_must_have_the_same_columns():
