@@ -21,7 +21,7 @@ TREE_ROWS = 400
 MAX_DEPTH = 5
 MAX_ROUNDS = 30
 ALPHA = 0.05
-MIN_SHADOWS = 5  # a percentile of fewer says little
+MIN_SHADOWS = 20  # the luckiest noise column holds its own against only a few
 SHUFFLES_AT_ONCE = 100  # bounds memory on long tables
 
 
@@ -167,7 +167,7 @@ def _lead_over_shadows(
 ) -> np.ndarray:
     """Each column's importance / (importance + the shadows' percentile): over 0.5 is a hit."""
     n_columns = X.shape[1]
-    shadows = rng.permuted(np.tile(X, -(-MIN_SHADOWS // n_columns)), axis=0)
+    shadows = rng.permuted(X[:, np.arange(max(n_columns, MIN_SHADOWS)) % n_columns], axis=0)
     importances = _fit(forest, np.hstack([X, shadows]), y).feature_importances_
     real = importances[:n_columns]
     total = real + np.percentile(importances[n_columns:], percentile)
