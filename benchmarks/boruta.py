@@ -1,0 +1,83 @@
+"""Boruta beside BorutaPy on the boiling-point table, with the same forest and the same cores."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from boruta import BorutaPy
+from sklearn.ensemble import RandomForestRegressor
+
+from benchmarks.chemistry import split_table
+from benchmarks.measure import best_seconds, print_table, reference_folder
+from elmgrove.learning.boruta import MAX_ROUNDS, boruta
+from elmgrove.parallel import job_count
+
+TREES = 100
+COLUMN_SHARE = 0.4
+PERCENTILE = 66
+PEER_ROUNDS = 99  # its default: max_iter=100 stops one short
+TARGET_SPEED_UP = 2
+TARGET_DIFFERING_SHARE = 0.1
+
+
+def ours(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return boruta(
+        X,
+        y,
+        classification=False,
+        seed=0,
+        jobs=job_count(),
+        percentile=PERCENTILE,
+        column_share=COLUMN_SHARE,
+        trees=TREES,
+        tree_rows=None,
+        max_depth=None,
+    ).confirmed
+
+
+def peer(X: np.ndarray, y: np.ndarray, rounds: int) -> np.ndarray:
+    forest = RandomForestRegressor(max_features=COLUMN_SHARE, n_jobs=job_count())
+    selector = BorutaPy(forest, TREES, PERCENTILE, max_iter=rounds + 1, random_state=0)
+    return selector.fit(X, y).support_
+
+
+def timed(select: Callable[[], np.ndarray]) -> tuple[np.ndarray, float, float]:
+    """The confirmed columns, wall seconds and CPU seconds of one run."""
+    confirmed: list[np.ndarray] = []
+    start = time.process_time()
+    seconds = best_seconds(lambda: confirmed.append(select()), repeats=1)
+    return confirmed[0], seconds, time.process_time() - start
+
+
+def main() -> None:
+    X, _, y, _ = split_table(reference_folder(), "boiling_point")
+    runs = {
+        f"elmgrove, {MAX_ROUNDS} rounds (default)": partial(ours, X, y),
+        f"BorutaPy, {PEER_ROUNDS} rounds (default)": partial(peer, X, y, PEER_ROUNDS),
+        # Shows how much of the gain is simply fewer rounds.
+        f"BorutaPy, {MAX_ROUNDS} rounds": partial(peer, X, y, MAX_ROUNDS),
+    }
+    results = [timed(select) for select in runs.values()]
+    (_, our_seconds, _), (peer_confirmed, _, _), _ = results
+    rows: list[dict[str, Any]] = [
+        {
+            "selector": name,
+            "seconds": seconds,
+            "CPU seconds": cpu_seconds,
+            "time / ours": seconds / our_seconds,
+            "confirmed": int(confirmed.sum()),
+            "differ from BorutaPy's default": int((confirmed != peer_confirmed).sum()),
+        }
+        for name, (confirmed, seconds, cpu_seconds) in zip(runs, results, strict=True)
+    ]
+    print_table(f"Boruta on {len(X)} x {X.shape[1]}, {job_count()} core(s)", rows)
+    print(
+        f"\nTarget: {TARGET_SPEED_UP}x as fast as BorutaPy's default, differing on at most "
+        f"{int(TARGET_DIFFERING_SHARE * X.shape[1])} columns."
+    )
+
+
+if __name__ == "__main__":
+    main()
