@@ -152,7 +152,7 @@ def _workbook_cells(content: bytes) -> Cells:
     with _refusing_damage(CalamineError):
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {
-            name: _sheet_text(workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            name: _sheet_text(workbook.get_sheet_by_name(name, load_merged_cells=False))
             for name in workbook.sheet_names
         }
     with_bars = [name for name, text in sheets.items() if find_layout(text)]
@@ -163,7 +163,8 @@ def _workbook_cells(content: bytes) -> Cells:
     return split_text(sheets[with_bars[0]] if with_bars else "".join(sheets.values()))
 
 
-def _sheet_text(rows: list[list[Any]]) -> str:
+def _sheet_text(sheet: Any) -> str:
+    rows = sheet.to_python(skip_empty_area=False)  # so that line numbers are row numbers
     text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows(
         [" ".join(str(cell).split()).removesuffix(".0") for cell in row] for row in rows

@@ -55,11 +55,17 @@ def _is_date(cell: str) -> bool:
     return len(cell) < 70 and DATE.fullmatch(cell) is not None
 
 
+def _date_column(row: list[str]) -> int | None:
+    if re.fullmatch(r"(?:19|20)\d\d \d\d? \d\d?", " ".join(row[:3])):  # year, month and day
+        return 0
+    return next((column for column, cell in enumerate(row) if _is_date(cell)), None)
+
+
 def _is_bar(row: list[str]) -> bool:
     return (
         len(row) >= 5
         and _count_numbers(row) >= 4
-        and any(map(_is_date, row))
+        and _date_column(row) is not None
         and known_names(row) < 3
     )
 
@@ -68,7 +74,7 @@ def _layout_of(rows: list[list[str]], bars: list[int], separator: str) -> Layout
     width = Counter(len(rows[number]) for number in bars).most_common(1)[0][0]
     start = next(number for number in bars if len(rows[number]) >= width - 1)
     bar = rows[start]
-    date_column = next(column for column, cell in enumerate(bar) if _is_date(cell))
+    date_column = _date_column(bar) or 0
 
     def is_dated(row: list[str]) -> bool:
         cell = "".join(row[date_column : date_column + 1])

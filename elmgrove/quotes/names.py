@@ -46,6 +46,10 @@ SYMBOL_WORDS = _vocabulary(
     "symbol ticker instrument pair isin code stock name asset security sym symbole símbolo тикер"
 )
 NOT_VOLUME_WORDS = _vocabulary("ma sma ema avg average weighted taker buy sell up down implied")
+DERIVED_PRICE_WORDS = _vocabulary(
+    "vwap vw wap average avg mean median typical ma sma ema plot upper lower prev previous bid ask"
+)
+CALENDAR_PARTS = ("year", "month", "day", "hour", "minute", "second")
 IDLE_WORDS = _vocabulary("price prices kurs plus")
 
 
@@ -83,4 +87,5 @@ def volume_rank(name: str) -> tuple[int, bool] | None:
 
 
 def known_names(header: list[str]) -> int:
-    return sum(bool(price_meaning(name)) or says(name, TIME_WORDS) for name in header)
+    names = [name for name in header if not name[:2].isdigit()]  # the T of a time is no name
+    return sum(bool(price_meaning(name)) or says(name, TIME_WORDS) for name in names)

@@ -7,7 +7,7 @@ import numpy as np
 
 from elmgrove.quotes.cells import Cells
 from elmgrove.quotes.mends import NAME_COLUMNS
-from elmgrove.quotes.names import PRICES, price_meaning, volume_rank
+from elmgrove.quotes.names import DERIVED_PRICE_WORDS, PRICES, price_meaning, says, volume_rank
 from elmgrove.quotes.numbers import likely_mark, parse_numbers
 
 PREFERRED_SIDES = ("", "mid", "bid")
@@ -90,14 +90,18 @@ def _prices_from_bars(
 ) -> dict[str, int]:
     """The high and low enclose the other two, and a bar opens near the last close."""
     named = {role: column for role, column in known.items() if role in PRICES}
-    candidates = [c for c in numbers if c not in known.values()][:MAX_CANDIDATES]
+    candidates = [
+        column
+        for column in numbers
+        if column not in known.values() and _may_stand_in(sample.names[column], named)
+    ][:MAX_CANDIDATES]
     fits = []
     for others in combinations(candidates, 4 - len(named)):
         columns = sorted([*named.values(), *others])
         if set(columns) <= set(numbers) and (fit := _fit(numbers, columns, named)):
             apart = columns[-1] - columns[0] > 3
             fits.append((apart, *fit))
-    missing = " and ".join(role for role in PRICES if role not in named)
+    missing = ", ".join(role for role in PRICES if role not in named)
     if not fits:
         raise sample.refusal(
             0,
@@ -113,6 +117,12 @@ def _prices_from_bars(
             f"Add a header, or {NAME_COLUMNS}.",
         )
     return dict(zip(PRICES, columns, strict=True))
+
+
+def _may_stand_in(name: str, named: dict[str, int]) -> bool:
+    """An adjusted close or an average lies within the range too, but is no open."""
+    meaning = price_meaning(name)
+    return not says(name, DERIVED_PRICE_WORDS) and not (meaning and meaning[0] in named)
 
 
 def _fit(

@@ -28,7 +28,7 @@ def read_prices(
     prices = np.array([parse_numbers(cells.columns[roles[role]], mark) for role in PRICES])
     no_price = ~(np.abs(prices) > 0).any(axis=0)
     is_summary = _summary_rows(cells, prices, date_column)
-    dropped = no_price | is_summary
+    dropped = np.asarray(no_price | is_summary)
     if dropped.all():
         raise InputError(f"no row has prices in the price columns. {EXPORT_BARS}")
     empty_rows = text_rows = 0
@@ -94,12 +94,14 @@ def read_volume(cells: Cells, column: int | None, mark: str) -> tuple[np.ndarray
         return np.full(len(cells.lines), np.nan), np.zeros(len(cells.lines), dtype=bool)
     text = cells.columns[column]
     volume = parse_numbers(text, mark, abbreviated=True)
-    if not (volume >= 0).all():
+    is_unreadable = np.isnan(volume)
+    if is_unreadable.any():
+        is_unreadable &= ~matches(text, MISSING)
+    if is_unreadable.any():  # whole prices say nothing of the mark, so it may be the other
         other = parse_numbers(text, OTHER_MARK[mark], abbreviated=True)
         volume = other if np.isnan(other).sum() < np.isnan(volume).sum() else volume
-        unreadable = np.isnan(volume) & ~matches(text, MISSING)
-        return np.where(volume >= 0, volume, np.nan), unreadable  # -1 is a vendor's "none"
-    return volume, np.zeros(len(volume), dtype=bool)
+    # A negative volume is a vendor's word for none.
+    return np.where(volume >= 0, volume, np.nan), is_unreadable & np.isnan(volume)
 
 
 def refuse_several_symbols(cells: Cells, used: list[int]) -> None:
@@ -120,6 +122,7 @@ def refuse_several_symbols(cells: Cells, used: list[int]) -> None:
         if len(found) > 1:
             raise cells.refusal(
                 pc.index(symbols, found[1]).as_py(),
-                f"the file holds several symbols ({', '.join(found)}) in {cells.label(column)}. "
+                f"the file holds several symbols ({', '.join(map(repr, found))}) "
+                f"in {cells.label(column)}. "
                 "Export one symbol per file.",
             )

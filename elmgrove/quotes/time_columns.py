@@ -1,16 +1,25 @@
 """Find the column, or the date and clock columns, that say when each bar began."""
 
+from itertools import takewhile
+
 import numpy as np
 import pyarrow.compute as pc
 
 from elmgrove.quotes.cells import Cells, matches, mostly
 from elmgrove.quotes.layout import CLOCK
 from elmgrove.quotes.mends import GIVE_TIME_FORMAT, NAME_COLUMNS
-from elmgrove.quotes.names import TIME_WORDS, price_meaning, says, volume_rank
+from elmgrove.quotes.names import (
+    CALENDAR_PARTS,
+    TIME_WORDS,
+    price_meaning,
+    says,
+    volume_rank,
+    words,
+)
 from elmgrove.quotes.times import DAY_FRACTION, rough_times, time_text
 
 WRITTEN_CLOCK = rf"(?:{CLOCK.pattern}|\d\d? ?[AaPp][Mm]) ?(?:[A-Z]{{1,4}})?(?:[-+][\d:]+)?"
-PACKED_CLOCK = rf"[0-2]?\d?(?:[0-5]\d){{0,2}}|{DAY_FRACTION}|\d\d?\.[0-5]\d\.[0-5]\d"
+PACKED_CLOCK = rf"[0-2]?\d?(?:[0-5]\d){{0,2}}(?:\.0)?|{DAY_FRACTION}|\d\d?\.[0-5]\d\.[0-5]\d"
 NOT_THE_START = ["close", "end", "expiry", "expiration", "updated", "closetime"]
 
 
@@ -22,6 +31,10 @@ def find_time_columns(sample: Cells, chosen: dict[str, int]) -> list[int]:
     if named is not None and not mostly(matches(sample.columns[named], WRITTEN_CLOCK)):
         return _with_clock(sample, named)
     free = [column for column in range(len(sample.names)) if column not in chosen.values()]
+    parts = {words(sample.names[column]): column for column in free}
+    given = [parts[part,] for part in takewhile(lambda part: (part,) in parts, CALENDAR_PARTS)]
+    if len(given) >= 3 and matches(sample.columns[given[2]], r"\d\d?").all():
+        return given if len(given) > 3 else given + _with_clock(sample, given[2])[1:2]
     ranked = [
         (rank, columns)
         for column in free

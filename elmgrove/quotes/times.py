@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from elmgrove.errors import InputError
 from elmgrove.quotes.cells import Cells, first, matches, mostly, quoted
 from elmgrove.quotes.mends import GIVE_TIME_FORMAT
+from elmgrove.quotes.names import CALENDAR_PARTS, words
 from elmgrove.quotes.numbers import parse_numbers
 from elmgrove.quotes.written_times import Reading, plausible_readings, readings_of
 
@@ -17,6 +18,7 @@ NO_TIME = np.datetime64("NaT", "us")
 SPREADSHEET_DAY_OF_1970 = 25_569
 SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 EPOCH_SECONDS = (1e8, 7e9)  # 1973 to 2191
+DATE_PADDING = r"[ T]00:00:00[.0]*|\.0"  # of a date saved as a time or as a float
 DAY_FRACTION = r"0|0[.,]\d+(?:[eE]-\d+)?"
 
 
@@ -25,8 +27,13 @@ def time_text(cells: Cells, columns: list[int]) -> pa.Array:
     date, *rest = (cells.columns[column] for column in columns)
     if not rest:
         return date
-    if mostly(matches(date[:50], r".+[ T]00:00:00[.0]*")):
-        date = pc.replace_substring_regex(date, r"[ T]00:00:00[.0]*$", "")
+    if words(cells.names[columns[0]]) == CALENDAR_PARTS[:1]:
+        date, rest = pc.binary_join_element_wise(date, *rest[:2], "-"), rest[2:]
+        if not rest:
+            return date
+        rest = [pc.binary_join_element_wise(*rest, ":")]
+    if mostly(matches(date[:50], f".+(?:{DATE_PADDING})")):
+        date = pc.replace_substring_regex(date, f"(?:{DATE_PADDING})$", "")
     if mostly(matches(date[:50], r"\d{5}")):
         days = _counted_times(date).astype("datetime64[D]")
         date = pa.array(days, from_pandas=True).cast(pa.string()).fill_null("")
@@ -38,7 +45,8 @@ def _full_clock(clock: pa.Array) -> pa.Array:
     """Restore what a spreadsheet does to a clock: 930 for 0930, or 0.5 for noon."""
     if not mostly(matches(clock[:50], r"[\d.,eE-]+")):
         return clock
-    if mostly(matches(clock, r"\d{1,6}")):
+    if mostly(matches(clock, r"\d{1,6}(?:\.0)?")):
+        clock = pc.replace_substring(clock, ".0", "")
         width = pc.max(pc.binary_length(clock)).as_py()
         padded = pc.ascii_lpad(clock, width + width % 2, "0")
         return pc.if_else(pc.equal(clock, ""), "?", padded)

@@ -50,9 +50,8 @@ def readings_of(column: pa.Array) -> dict[str, Reading]:
     clock = np.full(len(column), np.timedelta64("NaT", "us"))
     for group in groups:
         # A time without an offset cannot be placed among times that have one.
-        if bool(group.spelling.offset_sign) <= (usual.spelling.offset_sign is not None) and (
-            group.spelling.offset_sign is not None or not usual.spelling.offset_sign
-        ):
+        signs = {group.spelling.offset_sign, usual.spelling.offset_sign}
+        if None not in signs or not any(signs):
             clock[group.rows] = _since_midnight(group)
     readings = {}
     for order in (order for order in ORDERS if order in usual.spelling.dates):
