@@ -65,7 +65,7 @@ def _count_dropped(
     is_blank = np.all([matches(column, "") for column in rows.columns], axis=0)
     is_empty = is_void & (is_dated | matches(rows.columns[date_column], MISSING))
     # Blank lines around the table, and further header rows above it, are nobody's loss.
-    after_start = rows.lines > cells.lines[first(~dropped)]
+    after_start = rows.lines > cells.lines[~dropped][0]
     inside = after_start & (rows.lines < cells.lines[~dropped][-1])
     return int((is_empty & (inside | ~is_blank)).sum()), int((~is_empty & after_start).sum())
 
@@ -74,7 +74,7 @@ def _refuse_bad_prices(cells: Cells, roles: dict[str, int], prices: np.ndarray) 
     is_bad = ~(prices > 0)
     if not is_bad.any():
         return
-    row = first(is_bad.any(axis=0))
+    row = first(np.asarray(is_bad.any(axis=0)))
     price = first(is_bad[:, row])
     role = PRICES[price]
     cell = f"the {role} in {cells.label(roles[role])} is {quoted(cells.columns[roles[role]], row)}"
