@@ -1,9 +1,6 @@
 """`elmgrove init`: a folder that holds all that a study needs to run on its own."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 from ruamel.yaml import YAML
@@ -13,6 +10,7 @@ from elmgrove.quotes.reader import Columns, read_quotes_with_notes
 from elmgrove.study.article import download_prices
 from elmgrove.study.files import SAMPLE, copy_project, copy_quotes, require_template
 from elmgrove.study.next_steps import next_steps
+from elmgrove.study.place import draft_of, path_remarks
 from elmgrove.study.presets import PRESETS, override
 from elmgrove.study.repository import commit_study, require_git
 from elmgrove.study.sizing import fitting_split
@@ -31,7 +29,7 @@ def create_study(
     require_template()
     require_git()
     folder = folder.expanduser()
-    with _draft_of(folder) as study:
+    with draft_of(folder) as study:
         if quotes is None:
             quotes = download_prices(study.parent) if preset == "article" else SAMPLE
         bars, notes = read_quotes_with_notes(quotes, time_format, columns)
@@ -47,7 +45,9 @@ def create_study(
         override(study / "params.yaml", PRESETS.get(preset or "", {}) | reading)
         print(_fit_windows(study / "params.yaml", bars))
         remarks = commit_study(study, path)
-    print(f"Created {folder}, with the prices in {path}.", *remarks, sep="\n")
+    print(
+        f"Created {folder}, with the prices in {path}.", *remarks, *path_remarks(folder), sep="\n"
+    )
     print(f"\n{next_steps(folder)}")
 
 
@@ -61,38 +61,3 @@ def _fit_windows(settings_file: Path, bars: pd.DataFrame) -> str:
     )
     how = "counted back from the newest bar" if split == settings["split"] else "shrunk to fit"
     return f"Windows, {how}: {', '.join(sizes)}."
-
-
-@contextmanager
-def _draft_of(folder: Path) -> Iterator[Path]:
-    """A hidden folder on the same disk, which becomes `folder` only once it is complete."""
-    _require_vacant(folder)
-    target = folder.resolve()
-    nearest = next(path for path in (target, *target.parents) if path.exists())
-    try:
-        with TemporaryDirectory(prefix=".elmgrove-", dir=nearest) as scratch:
-            draft = Path(scratch, "study")
-            draft.mkdir()
-            yield draft
-            _require_vacant(target, besides=Path(scratch))
-            if target.exists():  # filled, not replaced: a terminal may be standing in it
-                for entry in list(draft.iterdir()):
-                    entry.rename(target / entry.name)
-            else:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                draft.rename(target)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(
-            f"{folder} could not be made ({error}). Choose a place that you may write to, "
-            "on a disk with room."
-        ) from None
-
-
-def _require_vacant(folder: Path, besides: Path | None = None) -> None:
-    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - {besides}):
-        raise InputError(
-            f"{folder} exists and is not an empty folder, and init overwrites nothing. "
-            "Name a new folder."
-        )
