@@ -77,7 +77,3 @@ def main() -> None:
         f"\nTarget: {TARGET_SPEED_UP}x as fast as BorutaPy's default, differing on at most "
         f"{int(TARGET_DIFFERING_SHARE * X.shape[1])} columns."
     )
-
-
-if __name__ == "__main__":
-    main()

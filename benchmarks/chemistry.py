@@ -90,7 +90,3 @@ def main() -> None:
     folder = reference_folder()
     table = pd.DataFrame({name: before_and_after(folder, name) for name in TEST_ROWS})
     print_table("Test r², before → after Boruta", table.reset_index(names="").to_dict("records"))
-
-
-if __name__ == "__main__":
-    main()

@@ -2,8 +2,10 @@
 
 import os
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,13 @@ def reference_folder() -> Path:
     if not os.environ.get("ELMGROVE_REFERENCE"):
         sys.exit("skipped: ELMGROVE_REFERENCE does not name the reference data folder")
     return Path(os.environ["ELMGROVE_REFERENCE"]).resolve()
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A folder for one study. What its stages print goes to stderr, apart from the tables."""
+    with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
+        yield Path(folder)
 
 
 def print_table(title: str, rows: list[dict[str, Any]]) -> None:

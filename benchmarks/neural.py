@@ -78,7 +78,3 @@ def main() -> None:
     with threadpool_limits(1):
         compare_leave_one_out()
         measure_deep_net()
-
-
-if __name__ == "__main__":
-    main()

@@ -14,6 +14,7 @@ from unittest.mock import patch
 
 import pandas as pd
 
+from elmgrove import choices
 from elmgrove.study.presets import override
 from stages.common.files import write
 from stages.common.params import checked, read_params
@@ -24,6 +25,13 @@ PROJECT = ("elmgrove", "stages", "dvc.yaml", ".dvcignore", ".gitignore", ".gitat
 TO_PRUNE = ("quotes", "features", "scale", "order", "denoise", "ensemble", "thresholds", "prune")
 TO_VOTE = (*TO_PRUNE, "optimize@thresholds", "vote")
 TO_EVALUATE = (*TO_VOTE, "walk_forward", "mirror", "evaluate")
+CHALLENGERS = tuple(f"challenger@{name}" for name in choices.CHALLENGERS)
+ALL_STAGES = (
+    *TO_VOTE,
+    *("optimize@networks", "model", "walk_forward", "mirror", "bins"),
+    *CHALLENGERS,
+    *("evaluate", "report"),
+)
 
 
 def lay_out(folder: Path, quotes: pd.DataFrame | Path, overrides: Mapping[str, Any]) -> Path:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.markets import simulate
-from benchmarks.studies import TO_EVALUATE, lay_out, run_stages
+from benchmarks.studies import ALL_STAGES, lay_out, run_stages
 
 # Every step of the method, at a size that runs in seconds.
 SMALL = {
@@ -28,21 +28,6 @@ SMALL = {
     "challenger.perceptron.epochs": 20,
 }
 SMALL_BARS = 1500
-CHALLENGERS = [
-    "challenger@oner",
-    "challenger@deep_net",
-    "challenger@stack",
-    "challenger@perceptron",
-]
-ALL_STAGES = [
-    *TO_EVALUATE[:-1],
-    "optimize@networks",
-    "model",
-    "bins",
-    *CHALLENGERS,
-    "evaluate",
-    "report",
-]
 
 
 @pytest.fixture(scope="session")

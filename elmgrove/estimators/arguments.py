@@ -1,37 +1,34 @@
 """Checks of an estimator's constructor arguments, whose errors name the parameter."""
 
-from numbers import Integral, Real
-from typing import Any, TypeGuard
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
 
+from elmgrove.checks import is_whole, require, require_count
 from elmgrove.errors import InputError
 
 
-def is_whole(value: object) -> TypeGuard[int]:
-    return isinstance(value, Integral) and not isinstance(value, bool)
-
-
 def check_count(estimator: Any, name: str, *, optional: bool = False) -> None:
-    value = getattr(estimator, name)
-    _require(is_whole(value) and value >= 1, name, value, "a whole number, at least 1", optional)
+    if (value := getattr(estimator, name)) is not None or not optional:
+        require_count(name, value)
 
 
 def check_up_to(estimator: Any, name: str, most: float, *, optional: bool = False) -> None:
-    value = getattr(estimator, name)
-    valid = isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) <= most
-    _require(valid, name, value, f"a number over 0 and at most {most}", optional)
+    if (value := getattr(estimator, name)) is not None or not optional:
+        valid = isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) <= most
+        require(valid, name, f"a number over 0 and at most {most}", value)
 
 
 def check_flag(estimator: Any, name: str) -> None:
     value = getattr(estimator, name)
-    _require(isinstance(value, bool | np.bool_), name, value, "True or False")
+    require(isinstance(value, bool | np.bool_), name, "True or False", value)
 
 
 def check_jobs(estimator: Any) -> None:
     jobs = estimator.n_jobs
-    _require(is_whole(jobs) and jobs != 0, "n_jobs", jobs, "a whole number other than 0", True)
+    require(jobs is None or (is_whole(jobs) and jobs != 0), "n_jobs", "None or a count", jobs)
 
 
 def draw_seed(estimator: Any) -> int:
@@ -40,8 +37,3 @@ def draw_seed(estimator: Any) -> int:
         return int(check_random_state(estimator.random_state).randint(2**31 - 1))
     except ValueError as error:
         raise InputError(f"random_state: {error}") from error
-
-
-def _require(valid: bool, name: str, value: object, wanted: str, optional: bool = False) -> None:
-    if not valid and not (optional and value is None):
-        raise InputError(f"{name} must be {'None or ' if optional else ''}{wanted}, got {value!r}")

@@ -10,9 +10,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from elmgrove.checks import require_count
 from elmgrove.estimators.arguments import draw_seed
-from elmgrove.estimators.woe import WoEBinner, read_extra_rows, read_rows, read_training_rows
-from elmgrove.neural.checks import require_count
+from elmgrove.estimators.inputs import read_extra_rows, read_rows, read_training_rows
+from elmgrove.estimators.woe import WoEBinner
 from elmgrove.neural.deep import hold_out_latest, train_deep_net
 from elmgrove.neural.descent import Epoch, Outcome, Rows, descend
 from elmgrove.neural.network import Network, centre_and_spread

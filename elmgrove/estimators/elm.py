@@ -8,10 +8,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from elmgrove.checks import require_choice
 from elmgrove.choices import ACTIVATIONS
 from elmgrove.errors import InputError
 from elmgrove.estimators.arguments import check_count, check_jobs, check_up_to, draw_seed
-from elmgrove.estimators.woe import read_extra_rows, read_rows, read_training_rows
+from elmgrove.estimators.inputs import read_extra_rows, read_rows, read_training_rows
 from elmgrove.learning.elm import Networks, Recipe, fit_networks
 from elmgrove.learning.scaling import range_scale
 from elmgrove.learning.thresholds import best_networks, score_networks
@@ -117,8 +118,7 @@ class ELMEnsembleClassifier(ClassifierMixin, BaseEstimator):
         check_count(self, "keep", optional=True)
         check_up_to(self, "sample", 1)
         check_jobs(self)
-        if self.activation not in ACTIVATIONS:
-            raise InputError(f"activation must be one of {ACTIVATIONS}, got {self.activation!r}")
+        require_choice("activation", self.activation, ACTIVATIONS)
         if self.keep is not None and self.keep > self.n_networks:
             raise InputError(
                 f"keep must be at most n_networks ({self.n_networks}), got {self.keep}"

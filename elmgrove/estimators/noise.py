@@ -10,6 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
+from elmgrove.checks import require_choice
 from elmgrove.choices import GROUPS
 from elmgrove.errors import InputError
 from elmgrove.estimators.arguments import check_count
@@ -45,8 +46,7 @@ class NoiseFilter(BaseEstimator):
             raise InputError(
                 f"agree must be a majority of neighbours ({self.neighbours}), got {self.agree}"
             )
-        if self.group not in GROUPS:
-            raise InputError(f"group must be one of {GROUPS}, got {self.group!r}")
+        require_choice("group", self.group, GROUPS)
         rows, given = validate_data(self, X, y, dtype=float, ensure_min_samples=self.neighbours)
         check_classification_targets(given)
         classes, numbers = np.unique(given, return_inverse=True)

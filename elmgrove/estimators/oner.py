@@ -9,13 +9,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from elmgrove.estimators.woe import (
-    WoEBinner,
-    column_names,
-    read_extra_rows,
-    read_rows,
-    read_training_rows,
-)
+from elmgrove.estimators.inputs import column_names, read_extra_rows, read_rows, read_training_rows
+from elmgrove.estimators.woe import WoEBinner
 from elmgrove.learning.binning import MIN_INFORMATION_VALUE
 
 

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from elmgrove.checks import require, require_choice, require_count, require_number
 from elmgrove.estimators.arguments import draw_seed
-from elmgrove.estimators.woe import read_rows, read_training_rows
-from elmgrove.neural.checks import require, require_choice, require_count, require_number
+from elmgrove.estimators.inputs import read_rows, read_training_rows
 from elmgrove.neural.network import STARTS, Network
 from elmgrove.neural.restarts import Course, hidden_size, train_perceptrons
 from elmgrove.neural.units import UNITS

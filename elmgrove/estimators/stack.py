@@ -13,8 +13,9 @@ from sklearn.model_selection import check_cv
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from elmgrove.checks import is_whole
 from elmgrove.errors import InputError
-from elmgrove.estimators.arguments import check_count, check_flag, check_jobs, draw_seed, is_whole
+from elmgrove.estimators.arguments import check_count, check_flag, check_jobs, draw_seed
 from elmgrove.learning.stack_members import Sizes
 from elmgrove.learning.stacking import JOINED, Fold, fit_stack
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from elmgrove.neural.checks import (
+from elmgrove.checks import (
     repeated,
     require,
     require_choice,

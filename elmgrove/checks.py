@@ -1,9 +1,9 @@
-"""Checks of a network's settings. Each message names the setting."""
+"""Checks of an estimator's settings. Each message names the setting."""
 
 from collections.abc import Iterable
 from math import inf
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -19,9 +19,12 @@ def require_choice(name: str, value: object, choices: Iterable[object]) -> None:
     require(value in list(choices), name, f"one of {list(choices)}", value)
 
 
+def is_whole(value: object) -> TypeGuard[int]:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
 def require_count(name: str, value: Any, least: int = 1) -> None:
-    whole = isinstance(value, Integral) and not isinstance(value, bool)
-    require(whole and value >= least, name, f"a whole number from {least}", value)
+    require(is_whole(value) and value >= least, name, f"a whole number from {least}", value)
 
 
 def require_number(name: str, value: Any, under: float = inf, positive: bool = False) -> None:

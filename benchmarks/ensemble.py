@@ -1,0 +1,111 @@
+"""The ensemble's fit beside a loop over hpelm, and beside the floor that its arithmetic sets."""
+
+import io
+from contextlib import redirect_stdout
+from functools import partial
+from statistics import geometric_mean
+
+import hpelm
+import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.preprocessing import minmax_scale
+from threadpoolctl import threadpool_limits
+
+from benchmarks.measure import best_seconds, print_table
+from elmgrove import ELMEnsembleClassifier
+from elmgrove.choices import ACTIVATIONS
+from elmgrove.parallel import job_count
+
+NETWORKS, SAMPLE, COLUMNS = 500, 0.7, 10
+SIZES = {"a tenth": (400, 100), "the article's": (4001, 1000), "ten times": (40_010, 10_000)}
+
+Table = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def table(rows: int, new_rows: int) -> Table:
+    X, y = make_classification(
+        rows + new_rows, COLUMNS, n_informative=8, flip_y=0.3, random_state=7
+    )
+    X = minmax_scale(X, (-0.95, 0.95))
+    return X[:rows], y[:rows], X[rows:]
+
+
+def ours(data: Table, hidden: int, activation: str = "tansig") -> None:
+    """The same work as the peer's: no pruning, and every network predicts."""
+    X, y, new = data
+    model = ELMEnsembleClassifier(NETWORKS, hidden, activation, SAMPLE, keep=None, random_state=0)
+    model.fit(X, y).predict(new)
+
+
+def ours_pruned(data: Table, hidden: int) -> None:
+    X, y, new = data
+    ELMEnsembleClassifier(NETWORKS, hidden, sample=SAMPLE, random_state=0).fit(X, y).predict(new)
+
+
+def peer(data: Table, hidden: int) -> None:
+    X, y, new = data
+    rng, target = np.random.default_rng(0), y.astype(float)
+    with redirect_stdout(io.StringIO()):
+        for _ in range(NETWORKS):
+            drawn = rng.choice(len(X), int(SAMPLE * len(X)), replace=False)
+            network = hpelm.ELM(COLUMNS, 1)
+            network.add_neurons(hidden, "tanh")
+            network.train(X[drawn], target[drawn])
+            network.predict(new)
+
+
+def peer_seconds(data: Table, hidden: int, repeats: int = 3) -> float:
+    """With one BLAS thread or with all, whichever suits the peer better."""
+    times = []
+    for threads in {1, job_count()}:
+        with threadpool_limits(threads):
+            times.append(best_seconds(partial(peer, data, hidden), repeats))
+    return min(times)
+
+
+def floor_seconds(rows: int, new_rows: int, hidden: int) -> float:
+    """Only the products and the activations, at this machine's best rates, on all its cores."""
+    square, z = np.ones((1000, 1000)), np.linspace(-3, 3, 100_000, dtype=np.float32)
+    with threadpool_limits(1):
+        per_product = best_seconds(partial(np.matmul, square, square.copy()), 5) / 1000**3
+    per_activation = best_seconds(partial(np.tanh, z, out=z.copy()), 200) / len(z)
+    drawn = int(SAMPLE * rows)
+    activations = (drawn + new_rows) * hidden
+    products = activations * (COLUMNS + 2) + drawn * hidden * (hidden + 1) / 2
+    return NETWORKS * (products * per_product + activations * per_activation) / job_count()
+
+
+def main() -> None:
+    rows = []
+    for size, shape in SIZES.items():
+        data, repeats = table(*shape), 7 if shape[0] < 10_000 else 2
+        for hidden in (5, 26, 51):
+            seconds = best_seconds(partial(ours, data, hidden), repeats)
+            theirs = peer_seconds(data, hidden, (repeats + 1) // 2)
+            rows.append(
+                {
+                    "Size": size,
+                    "Neurons": hidden,
+                    "elmgrove, s": seconds,
+                    "Pruned to 7, s": best_seconds(partial(ours_pruned, data, hidden), repeats),
+                    "hpelm, s": theirs,
+                    "Speed-up": theirs / seconds,
+                    "Floor, s": floor_seconds(*shape, hidden),
+                }
+            )
+    print_table(f"Fit {NETWORKS} networks and predict, {job_count()} cores", rows)
+    speed_ups = [row["Speed-up"] for row in rows if row["Size"] == "the article's"]
+    print(f"\nGeometric mean at the article's size: {geometric_mean(speed_ups):.1f}x")
+
+    data = table(*SIZES["the article's"])
+    times = {
+        hidden: {name: best_seconds(partial(ours, data, hidden, name), 5) for name in ACTIVATIONS}
+        for hidden in (5, 26, 51)
+    }
+    print_table(
+        "Each activation's time over tansig's",
+        [
+            {"Neurons": hidden} | {name: seconds / row["tansig"] for name, seconds in row.items()}
+            for hidden, row in times.items()
+        ],
+    )

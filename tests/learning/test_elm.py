@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from elmgrove.choices import ACTIVATIONS
+from elmgrove.fitting.weights import networks_from, neuron_table
+from elmgrove.learning.elm import Recipe, fit_networks, out_of_bag
+
+DEFINITIONS = {
+    "sig": lambda z: 1 / (1 + np.exp(-z)),
+    "sin": np.sin,
+    "radbas": lambda z: np.exp(-(z**2)),
+    "hardlim": lambda z: 1.0 * (z >= 0),
+    "hardlims": lambda z: np.where(z >= 0, 1.0, -1.0),
+    "satlins": lambda z: np.clip(z, -1, 1),
+    "tansig": np.tanh,
+    "tribas": lambda z: np.maximum(1 - np.abs(z), 0),
+    "poslin": lambda z: np.maximum(z, 0),
+    "purelin": lambda z: z,
+}
+RECIPE = Recipe(networks=60, sample=0.7, hidden=9, activation="tansig")
+
+
+def problem(rows=900):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-0.95, 0.95, (rows, 8))
+    return X, 1.0 * (X[:, 0] + X[:, 1] * X[:, 2] + rng.normal(0, 0.4, rows) > 0)
+
+
+def hidden_layer(networks, index, X):
+    weights = networks.weights[index]
+    return DEFINITIONS[networks.activation](X @ weights[:-1] + weights[-1])
+
+
+@pytest.mark.parametrize("hidden", [1, 5, 51])
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_outputs_equal_the_pseudo_inverse_on_the_drawn_rows(activation, hidden):
+    X, y = problem()
+    recipe = Recipe(28, 0.7, hidden, activation)
+    [networks] = fit_networks(X, [y], recipe, seed=1)
+    drawn = np.isnan(out_of_bag(networks, X, recipe, seed=1))
+    outputs = networks.outputs(X)
+    for index in (0, 27):
+        layer = hidden_layer(networks, index, X)
+        readout = np.linalg.pinv(layer[drawn[index]], rtol=1e-10) @ y[drawn[index]]
+        np.testing.assert_allclose(outputs[index], layer @ readout, rtol=0, atol=1e-3)
+
+
+def test_ridge_equals_the_penalised_fit_on_more_rows_than_one_step_holds():
+    X, y = problem(9000)
+    [networks] = fit_networks(X, [y], Recipe(2, 1.0, 9, "sin", ridge=0.1), seed=1)
+    layer = hidden_layer(networks, 1, X)
+    readout = np.linalg.solve(layer.T @ layer + 900 * np.eye(9), layer.T @ y)
+    np.testing.assert_allclose(networks.outputs(X)[1], layer @ readout, atol=1e-6)
+
+
+def test_each_network_draws_its_own_rows_and_weights():
+    X, y = problem()
+    [networks] = fit_networks(X, [y], RECIPE, seed=1)
+    drawn = np.isnan(out_of_bag(networks, X, RECIPE, seed=1))
+    assert set(drawn.sum(axis=1)) == {630}
+    assert len(np.unique(drawn, axis=0)) == len(np.unique(networks.weights, axis=0)) == 60
+    assert -1 <= networks.weights.min() < -0.99 < 0.99 < networks.weights.max() <= 1
+    assert replace(RECIPE, sample=0.29).drawn(100) == 29  # 0.29 * 100 is just under 29
+
+
+def test_parallel_equals_serial_and_shared_equals_alone():
+    X, y = problem()
+    [alone] = fit_networks(X, [y], RECIPE, seed=1, jobs=1)
+    _, shared = fit_networks(X, [2 - y, y], RECIPE, seed=1, jobs=3)
+    np.testing.assert_array_equal(alone.outputs(X, jobs=1), shared.outputs(X, jobs=3))
+
+
+def test_networks_survive_their_table():
+    X, y = problem()
+    [networks] = fit_networks(X, [y], RECIPE, seed=1)
+    names = list("abcdefgh")
+    restored = networks_from(neuron_table(networks, names), names)
+    np.testing.assert_array_equal(restored.outputs(X), networks.outputs(X))
