@@ -238,10 +238,10 @@ stages:
       deps: [
         data/features.parquet,
         stages/__init__.py, stages/challenger.py, stages/common,
-        elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-        elmgrove/neural, elmgrove/parallel.py,
+        elmgrove/__init__.py, elmgrove/checks.py, elmgrove/choices.py, elmgrove/cluster.py,
+        elmgrove/errors.py, elmgrove/neural, elmgrove/parallel.py,
         elmgrove/estimators/__init__.py, elmgrove/estimators/arguments.py,
-        elmgrove/estimators/deep_net.py, elmgrove/estimators/oner.py,
+        elmgrove/estimators/deep_net.py, elmgrove/estimators/inputs.py, elmgrove/estimators/oner.py,
         elmgrove/estimators/perceptron.py, elmgrove/estimators/stack.py, elmgrove/estimators/woe.py,
         elmgrove/evaluation/__init__.py, elmgrove/evaluation/challengers.py,
         elmgrove/fitting/__init__.py, elmgrove/fitting/rows.py, elmgrove/fitting/scale.py,
@@ -280,6 +280,7 @@ stages:
     ]
 
   report:
+    # data/model is not read. As a dep it makes this stage the last, so the verdict ends the run.
     cmd: python -m stages.report
     params: [params.yaml: null]
     outs:
@@ -287,11 +288,22 @@ stages:
       - metrics/verdict.txt: {cache: false}
       - metrics/plots/search.csv: {cache: false}
     deps: [
-      data/evaluation, data/model, data/bins.parquet, data/trials_networks.parquet,
-      data/trials_thresholds.parquet,
+      data/quotes.parquet, data/notes.json, data/scaled.parquet, data/order.parquet,
+      data/noise.parquet, data/thresholds.parquet, data/kept.parquet, data/tables.parquet,
+      data/trials_networks.parquet, data/trials_thresholds.parquet, data/members.parquet,
+      data/cascades.parquet, data/signals.parquet, data/chance.parquet, data/bins.parquet,
+      data/rivals, data/evaluation, data/model,
       stages/__init__.py, stages/common, stages/report.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
-      elmgrove/evaluation/__init__.py, elmgrove/evaluation/verdict.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/quotes,
+      elmgrove/report,
+      elmgrove/evaluation/__init__.py, elmgrove/evaluation/bootstrap.py,
+      elmgrove/evaluation/scoring.py, elmgrove/evaluation/verdict.py,
+      elmgrove/fitting/__init__.py, elmgrove/fitting/cascades.py,
+      elmgrove/learning/__init__.py, elmgrove/learning/binning.py, elmgrove/learning/scores.py,
+      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
+      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
+      elmgrove/market/filters.py, elmgrove/market/table.py, elmgrove/market/windows.py,
+      elmgrove/market/zigzag.py,
     ]
 
 plots:
