@@ -38,7 +38,7 @@ lint: .venv/requirements-dev.installed
 	$(RUN) -m ruff format --check
 	$(RUN) -m mypy
 
-benchmarks: .venv/requirements-dev.installed
-	$(RUN) -m pip install --quiet --constraint requirements-dev.txt --requirement benchmarks/requirements.txt
+benchmarks: | .venv/pyvenv.cfg
+	$(RUN) -m pip install --quiet --requirement benchmarks/requirements.txt
 	$(RUN) -m benchmarks
 endif

@@ -59,5 +59,5 @@ def _fit_windows(settings_file: Path, bars: pd.DataFrame) -> str:
         f"{name} {size:.0%} of the bars" if size < 1 else f"{name} {size:,}"
         for name, size in split.items()
     )
-    how = "counted back from the newest bar" if split == settings["split"] else "shrunk to fit"
+    how = "counted back from the newest bar" if split == settings["split"] else "fitted to the file"
     return f"Windows, {how}: {', '.join(sizes)}."

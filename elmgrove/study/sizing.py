@@ -21,30 +21,42 @@ def shrunk(split: Mapping[str, Any], bars: int) -> Split:
     return {**split, **{name: size * min(room, wanted) // wanted for name, size in lengths.items()}}
 
 
+def evened(split: Split) -> Split:
+    """The same bars with a quarter each for train and test, which are the first to lack legs."""
+    total = sum(split[name] for name in Windows._fields)
+    return split | {"pretrain": total - total // 4 * 2, "train": total // 4, "test": total // 4}
+
+
 def fitting_split(quotes: pd.DataFrame, settings: Mapping[str, Any]) -> Split:
     split, zigzag = shrunk(settings["split"], len(quotes)), settings["zigzag"]
-    windows = Windows(*(split[name] for name in Windows._fields))
-    if min(windows) < MIN_WINDOW:
+    if split["test"] < MIN_WINDOW:
         raise InputError(
             f"{len(quotes):,} bars are too few for a study: {WARM_UP} warm the filters up, and the "
             f"rest cannot give each window {MIN_WINDOW}. Export a longer history or shorter bars; "
-            "2,500 bars are enough."
+            "aim for 2,500 bars or more."
         )
+    for candidate in (split, evened(split)):
+        if not (objection := _objection(quotes, candidate, settings)):
+            return candidate
+    mend = (
+        f"A step of {zigzag['change']} in price suits only some instruments: leave out --preset"
+        if zigzag["unit"] == "price"
+        else "Export a longer history or other bars"
+    )
+    raise InputError(
+        f"These {len(quotes):,} bars cannot be labelled for a study. {objection}\n"
+        f"{mend}. To choose the settings yourself, run init without --quotes, "
+        "then set quotes.path, split and zigzag in params.yaml."
+    )
+
+
+def _objection(quotes: pd.DataFrame, split: Split, settings: Mapping[str, Any]) -> str | None:
+    """The message that a stage would stop with under these windows, if any."""
+    windows = Windows(*(split[name] for name in Windows._fields))
     try:
-        table, _ = labelled_table(
-            quotes, windows, split["holdout"], zigzag["change"], zigzag["unit"]
-        )
+        table, _ = labelled_table(quotes, windows, split["holdout"], **settings["zigzag"])
         holdout_folds(table, settings["walk_forward"]["folds"])
         known_rows(table, windows, len(quotes))  # what the saved model is fitted on
     except InputError as error:
-        mend = (
-            f"A step of {zigzag['change']} in price suits only some instruments: leave out --preset"
-            if zigzag["unit"] == "price"
-            else "Export a longer history or other bars"
-        )
-        raise InputError(
-            f"These {len(quotes):,} bars give too few ZigZag legs for a study. {error}\n"
-            f"{mend}. To choose the settings yourself, run init without --quotes, "
-            "then set quotes.path, split and zigzag in params.yaml."
-        ) from None
-    return split
+        return str(error)
+    return None

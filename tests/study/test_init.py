@@ -6,13 +6,14 @@ from importlib import metadata
 import pytest
 
 from benchmarks.studies import ROOT, command
+from elmgrove import read_quotes
 from elmgrove.cli import main
 from elmgrove.errors import InputError
 from elmgrove.study import next_steps
 from elmgrove.study.create import create_study
 from elmgrove.study.files import SAMPLE, portable_name
 from elmgrove.study.place import path_remarks
-from elmgrove.study.sizing import shrunk
+from elmgrove.study.sizing import fitting_split, shrunk
 from stages.common.params import checked, read_params
 
 
@@ -66,6 +67,11 @@ def test_a_holdout_in_bars_shrinks_with_the_windows():
     assert shrunk(split, 4046) == {"pretrain": 2000, "train": 500, "test": 250, "holdout": 1204}
 
 
+def test_train_and_test_grow_when_their_share_holds_too_few_legs():
+    split = fitting_split(read_quotes(SAMPLE)[:650], read_params(ROOT / "params.yaml"))
+    assert split == {"pretrain": 246, "train": 123, "test": 123, "holdout": 0.1}
+
+
 @pytest.mark.parametrize(
     ("name", "portable"),
     [
@@ -81,9 +87,7 @@ def test_file_names_are_made_portable(name, portable):
     assert portable_name(name) == portable
 
 
-@pytest.mark.parametrize(
-    ("bars", "cause"), [(200, "too few for a study"), (360, "too few ZigZag legs")]
-)
+@pytest.mark.parametrize(("bars", "cause"), [(200, "too few for a study"), (360, "finished legs")])
 def test_a_short_file_is_refused_and_leaves_nothing(tmp_path, export, bars, cause):
     with pytest.raises(InputError, match=cause):
         create_study(tmp_path / "a" / "b", export(bars))
