@@ -77,6 +77,7 @@ stages:
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
       elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
+      elmgrove/learning/layer.py,
     ]
 
   thresholds:
@@ -91,7 +92,7 @@ stages:
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/pruning.py,
       elmgrove/fitting/rows.py, elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
-      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+      elmgrove/learning/layer.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
     ]
 
   prune:
@@ -106,7 +107,7 @@ stages:
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/pruning.py,
       elmgrove/fitting/rows.py, elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
-      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+      elmgrove/learning/layer.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
     ]
 
   optimize:
@@ -123,7 +124,8 @@ stages:
         elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
         elmgrove/fitting/search.py, elmgrove/fitting/trial.py,
         elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/bayes.py,
-        elmgrove/learning/elm.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+        elmgrove/learning/elm.py, elmgrove/learning/layer.py, elmgrove/learning/scores.py,
+        elmgrove/learning/thresholds.py,
       ]
 
   vote:
@@ -140,7 +142,8 @@ stages:
       elmgrove/fitting/__init__.py, elmgrove/fitting/cascades.py, elmgrove/fitting/problem.py,
       elmgrove/fitting/rows.py, elmgrove/fitting/trial.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
-      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
+      elmgrove/learning/layer.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+      elmgrove/learning/voting.py,
     ]
 
   model:
@@ -161,8 +164,8 @@ stages:
       elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/binning.py,
       elmgrove/learning/boruta.py, elmgrove/learning/elm.py, elmgrove/learning/hinov.py,
-      elmgrove/learning/noise.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
-      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
+      elmgrove/learning/layer.py, elmgrove/learning/noise.py, elmgrove/learning/scaling.py,
+      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
       elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
       elmgrove/live/storage.py,
       elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
@@ -188,8 +191,8 @@ stages:
       elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/binning.py,
       elmgrove/learning/boruta.py, elmgrove/learning/elm.py, elmgrove/learning/hinov.py,
-      elmgrove/learning/noise.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
-      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
+      elmgrove/learning/layer.py, elmgrove/learning/noise.py, elmgrove/learning/scaling.py,
+      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
       elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
       elmgrove/live/storage.py,
       elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
@@ -210,8 +213,8 @@ stages:
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
       elmgrove/fitting/scale.py, elmgrove/fitting/super_ensemble.py, elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
-      elmgrove/learning/scaling.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
-      elmgrove/learning/voting.py,
+      elmgrove/learning/layer.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
+      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
       elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
       elmgrove/live/storage.py,
       elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
@@ -271,8 +274,8 @@ stages:
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
       elmgrove/fitting/super_ensemble.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
-      elmgrove/learning/scaling.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
-      elmgrove/learning/voting.py,
+      elmgrove/learning/layer.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
+      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
       elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
       elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
       elmgrove/market/filters.py, elmgrove/market/table.py, elmgrove/market/windows.py,

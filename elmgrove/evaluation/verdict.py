@@ -30,12 +30,14 @@ def explain(summary: Mapping[str, Any]) -> list[str]:
         "not tradable": "These are Heikin Ashi bars, and nobody can trade at their prices. "
         "Export ordinary bars.",
     }[summary["verdict"]]
+    trades = _counted(trading["trades"], "trade")
+    markets = _counted(mirrored["surrogates"], "mirrored market")
     lines = [
         f"Verdict: {summary['verdict']}. {reason}",
-        f"Net return {trading['net_return_pct']:+.2f}% on {trading['trades']:,} trades at {cost}; "
+        f"Net return {trading['net_return_pct']:+.2f}% on {trades} at {cost}; "
         f"buy and hold {summary['buy_and_hold']['net_return_pct']:+.2f}%.",
         f"Before costs {trading['gross_return_pct']:+.2f}%; p = {trading['p_value']:.3f} against "
-        f"{mirrored['surrogates']} mirrored markets, drift removed (needs under {SIGNIFICANCE}).",
+        f"{markets}, drift removed (needs under {SIGNIFICANCE}).",
         f"Macro F1 {holdout['macro_f1']:.3f} on all {holdout['rows']:,} labelled holdout bars; "
         f"swing rule {rule['macro_f1']:.3f}, mirrored prices {mirrored['macro_f1']:.3f}.",
     ]
@@ -51,3 +53,7 @@ def explain(summary: Mapping[str, Any]) -> list[str]:
 
 def _missing(score: float | None) -> bool:
     return score is None or isnan(score)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from elmgrove.choices import GROUPS
 from elmgrove.fitting.rows import split_arrays
-from elmgrove.learning.elm import Networks, Recipe, fit_networks, reused_row_orders
+from elmgrove.learning.elm import Networks, Recipe, fit_networks
 
 MIN_COLUMNS = 3
 
@@ -78,6 +78,6 @@ class Problem:
             rows = self.rows_of(alike[0])
             targets = [self.targets[group][rows] for group in alike]
             X = self.pretrain.X[rows, :columns]
-            ensembles = fit_networks(X, targets, recipe, seed, reused_row_orders)
+            ensembles = fit_networks(X, targets, recipe, seed)
             fitted.update(zip(alike, ensembles, strict=True))
         return {group: fitted[group] for group in groups}

@@ -1,21 +1,16 @@
-"""Bagged extreme learning machines (Huang, Zhu and Siew, 2006), as stacked arrays.
+"""Bagged extreme learning machines (Huang, Zhu and Siew, 2006), as stacked arrays."""
 
-Activations are float32, for speed. Every sum is float64: in float32 the Gram matrix would lose the
-small singular values that a wide, smooth layer depends on, and processors would round differently.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from elmgrove.learning.activations import ACTIVATE
+from elmgrove.learning.layer import Layer, slices
 from elmgrove.parallel import spread
 
 BLOCK = 25  # networks that share a task and a random stream, whatever the number of workers
-STEP_VALUES = 150_000  # activations held at once: few enough to stay in the cache
-STEP_ROWS = 4096
+TASK_ROWS = 4096
+STRIP = 16  # the Gram matrix is symmetric, so only strips of its upper half are computed
 # Damping, as a share of the Gram matrix's trace, that lies above float32 noise and below real
 # structure. It yields the minimum-norm fit of a rank-deficient layer without an SVD.
 NOISE_FLOOR = 1e-13
@@ -54,26 +49,35 @@ class Networks:
         inputs, outputs = _with_bias(X), np.empty((len(self), len(X)))
 
         def fill(task: tuple[slice, slice]) -> None:
-            block, rows = task
-            weights, readout, filled = self.weights[block], self.readout[block], outputs[block]
-            for some in _steps(weights, rows.stop - rows.start):
-                hidden = _hidden(inputs[rows], weights[some], self.activation)
+            block, part = task
+            given, filled, readout = inputs[part], outputs[block, part], self.readout[block]
+            layer = Layer(self.weights[block], self.activation, len(given))
+            for some, rows in layer.steps:
+                hidden = layer.activations(some, given[rows])
                 filled[some, rows] = (hidden @ readout[some, :, None])[..., 0]
 
-        blocks, row_steps = _slices(len(self), BLOCK), _slices(len(X), STEP_ROWS)
-        spread(fill, [(block, rows) for block in blocks for rows in row_steps], jobs)
+        blocks, parts = slices(len(self), BLOCK), slices(len(X), TASK_ROWS)
+        spread(fill, [(block, part) for block in blocks for part in parts], jobs)
         return outputs
 
 
-def row_orders(rows: int, seed: int, block: int) -> np.ndarray:
-    """One shuffle of the rows for each network of a block. A network draws its leading rows."""
-    orders = np.tile(np.arange(rows), (BLOCK, 1))
-    np.random.default_rng([seed, block]).permuted(orders, axis=1, out=orders)
-    return orders.astype(np.min_scalar_type(rows))
+class Draws:
+    """Which rows each network is fitted on.
 
+    A block shuffles the rows, and each of its networks takes its own random places in that
+    shuffle. All blocks use the same places: any two networks' rows are still independent, for
+    45 shuffles in place of 500.
+    """
 
-# A search fits the same rows hundreds of times.
-reused_row_orders = lru_cache(maxsize=64)(row_orders)
+    def __init__(self, rows: int, recipe: Recipe, seed: int) -> None:
+        self.rows, self.seed = rows, seed
+        rng, drawn = np.random.default_rng(seed), recipe.drawn(rows)
+        self.places = np.array([rng.permutation(rows)[:drawn] for _ in range(BLOCK)])
+
+    def of(self, block: slice) -> tuple[np.ndarray, np.ndarray]:
+        """The block's shuffle, and its networks' places in it."""
+        shuffle = np.random.default_rng([self.seed, 1, block.start]).permutation(self.rows)
+        return shuffle, self.places[: block.stop - block.start]
 
 
 def fit_networks(
@@ -81,22 +85,21 @@ def fit_networks(
     targets: Sequence[np.ndarray],
     recipe: Recipe,
     seed: int,
-    orders: Callable[[int, int, int], np.ndarray] = row_orders,
     jobs: int | None = None,
 ) -> list[Networks]:
     """One ensemble per target. They share hidden layers, so later targets cost very little."""
     shape = (recipe.networks, X.shape[1] + 1, recipe.hidden)
-    drawn = recipe.drawn(len(X))
     # Each recipe has its own stream, so that neighbouring trials do not share neurons.
     stream = [seed, *shape[1:], round(recipe.sample * 1000), *recipe.activation.encode()]
     weights = np.random.default_rng(stream).uniform(-1, 1, shape)
-    inputs = _with_bias(X)
+    inputs, draws = _with_bias(X), Draws(len(X), recipe, seed)
 
     def fit_block(block: slice) -> np.ndarray:
-        draws = orders(len(X), seed, block.start // BLOCK)[: block.stop - block.start, :drawn]
-        return fit_readouts(inputs, targets, weights[block], draws, recipe)
+        shuffle, places = draws.of(block)
+        shuffled = [target[shuffle] for target in targets]
+        return fit_readouts(inputs.take(shuffle, axis=0), shuffled, weights[block], places, recipe)
 
-    readouts = np.concatenate(spread(fit_block, _slices(recipe.networks, BLOCK), jobs), axis=1)
+    readouts = np.concatenate(spread(fit_block, slices(recipe.networks, BLOCK), jobs), axis=1)
     return [Networks(weights, readout, recipe.activation) for readout in readouts]
 
 
@@ -111,15 +114,16 @@ def fit_readouts(
     (count, _, neurons), drawn = weights.shape, draws.shape[1]
     gram = np.zeros((count, neurons, neurons))
     moments = np.zeros((len(targets), count, 1, neurons))
-    for rows in _slices(drawn, STEP_ROWS):
-        picks = draws[:, rows].astype(np.intp)
-        wanted = [target.take(picks)[:, None] for target in targets]
-        for some in _steps(weights, picks.shape[1]):
-            hidden = _hidden(inputs.take(picks[some], axis=0), weights[some], recipe.activation)
-            gram[some] += hidden.mT @ hidden
-            # Target by target, so that a fit is the same alone and in company, bit for bit.
-            for moment, target in zip(moments, wanted, strict=True):
-                moment[some] += target[some] @ hidden
+    layer = Layer(weights, recipe.activation, drawn)
+    for some, rows in layer.steps:
+        picks = draws[some, rows]
+        hidden = layer.activations(some, inputs.take(picks, axis=0))
+        for strip in slices(neurons, STRIP):
+            gram[some, strip, strip.start :] += hidden[..., strip].mT @ hidden[..., strip.start :]
+        # Target by target, so that a fit is the same alone and in company, bit for bit.
+        for moment, target in zip(moments, targets, strict=True):
+            moment[some] += target.take(picks)[:, None] @ hidden
+    gram = np.where(np.tri(neurons, dtype=bool), gram.mT, gram)
     damping = NOISE_FLOOR * (np.einsum("nii->n", gram) + 1) + recipe.ridge * drawn
     np.einsum("nii->ni", gram)[...] += damping[:, None]
     return np.stack([np.linalg.solve(gram, moment.mT)[..., 0] for moment in moments])
@@ -127,11 +131,10 @@ def fit_readouts(
 
 def out_of_bag(networks: Networks, X: np.ndarray, recipe: Recipe, seed: int) -> np.ndarray:
     """Outputs on the rows that `fit_networks` was given, NaN where a network drew the row."""
-    outputs = networks.outputs(X).astype(np.float32)
-    for block in _slices(len(networks), BLOCK):
-        orders = reused_row_orders(len(X), seed, block.start // BLOCK)
-        drawn = orders[: block.stop - block.start, : recipe.drawn(len(X))]
-        np.put_along_axis(outputs[block], drawn, np.nan, axis=1)
+    outputs, draws = networks.outputs(X).astype(np.float32), Draws(len(X), recipe, seed)
+    for block in slices(len(networks), BLOCK):
+        shuffle, places = draws.of(block)
+        np.put_along_axis(outputs[block], shuffle[places], np.nan, axis=1)
     return outputs
 
 
@@ -140,17 +143,3 @@ def _with_bias(X: np.ndarray) -> np.ndarray:
     # Dropping the last digits keeps a logarithm's processor-dependent rounding out of the networks.
     inputs[:, :-1] = X.astype(np.float32)
     return inputs
-
-
-def _hidden(inputs: np.ndarray, weights: np.ndarray, activation: str) -> np.ndarray:
-    z = (inputs @ weights).astype(np.float32)
-    ACTIVATE[activation](z)
-    return z.astype(np.float64)
-
-
-def _steps(weights: np.ndarray, rows: int) -> list[slice]:
-    return _slices(len(weights), max(1, STEP_VALUES // (rows * weights.shape[2])))
-
-
-def _slices(length: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, length)) for start in range(0, length, size)]

@@ -61,6 +61,8 @@ def test_each_network_draws_its_own_rows_and_weights():
     drawn = np.isnan(out_of_bag(networks, X, RECIPE, seed=1))
     assert set(drawn.sum(axis=1)) == {630}
     assert len(np.unique(drawn, axis=0)) == len(np.unique(networks.weights, axis=0)) == 60
+    shared = drawn.astype(int) @ drawn.T  # independent draws share 0.7 * 630 rows, give or take 6
+    assert np.abs(shared[np.triu_indices(60, 1)] - 441).max() < 30
     assert -1 <= networks.weights.min() < -0.99 < 0.99 < networks.weights.max() <= 1
     assert replace(RECIPE, sample=0.29).drawn(100) == 29  # 0.29 * 100 is just under 29
 
