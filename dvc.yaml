@@ -1,5 +1,6 @@
 # A stage's deps are its data, then every project file that it imports. A stage goes stale
-# without warning if one is missing, so a test compares these lists with the imports.
+# without warning if one is missing, so a test compares these lists with the imports. Where it
+# imports most of a folder, the folder is listed: DVC rewrites all of dvc.lock after each stage.
 stages:
   quotes:
     cmd: python -m stages.quotes
@@ -18,10 +19,7 @@ stages:
     deps: [
       data/quotes.parquet,
       stages/__init__.py, stages/common, stages/features.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
-      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-      elmgrove/market/filters.py, elmgrove/market/table.py, elmgrove/market/windows.py,
-      elmgrove/market/zigzag.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/market,
     ]
 
   scale:
@@ -31,11 +29,9 @@ stages:
     deps: [
       data/features.parquet,
       stages/__init__.py, stages/common, stages/scale.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/market,
       elmgrove/fitting/__init__.py, elmgrove/fitting/rows.py, elmgrove/fitting/scale.py,
       elmgrove/learning/__init__.py, elmgrove/learning/scaling.py,
-      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-      elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
     ]
 
   order:
@@ -45,8 +41,7 @@ stages:
     deps: [
       data/scaled.parquet,
       stages/__init__.py, stages/common, stages/order.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/parallel.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/order.py, elmgrove/fitting/rows.py,
       elmgrove/learning/__init__.py, elmgrove/learning/binning.py, elmgrove/learning/boruta.py,
       elmgrove/learning/hinov.py,
@@ -72,8 +67,7 @@ stages:
     deps: [
       data/scaled.parquet, data/order.parquet, data/noise.parquet,
       stages/__init__.py, stages/common, stages/ensemble.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/parallel.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
       elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
@@ -87,8 +81,7 @@ stages:
     deps: [
       data/scaled.parquet, data/order.parquet, data/networks.parquet,
       stages/__init__.py, stages/common, stages/thresholds.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/parallel.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/pruning.py,
       elmgrove/fitting/rows.py, elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
@@ -102,8 +95,7 @@ stages:
     deps: [
       data/scaled.parquet, data/order.parquet, data/networks.parquet, data/thresholds.parquet,
       stages/__init__.py, stages/common, stages/prune.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/parallel.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/pruning.py,
       elmgrove/fitting/rows.py, elmgrove/fitting/weights.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
@@ -120,7 +112,7 @@ stages:
         data/scaled.parquet, data/order.parquet, data/noise.parquet,
         stages/__init__.py, stages/common, stages/optimize.py,
         elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-        elmgrove/parallel.py,
+        elmgrove/parallel.py, elmgrove/tasks.py,
         elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
         elmgrove/fitting/search.py, elmgrove/fitting/trial.py,
         elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/bayes.py,
@@ -137,8 +129,7 @@ stages:
       data/scaled.parquet, data/averages.parquet, data/tables.parquet,
       data/trials_thresholds.parquet,
       stages/__init__.py, stages/common, stages/vote.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/parallel.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/cascades.py, elmgrove/fitting/problem.py,
       elmgrove/fitting/rows.py, elmgrove/fitting/trial.py,
       elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
@@ -156,20 +147,8 @@ stages:
     deps: [
       data/quotes.parquet, data/features.parquet, data/step.json, data/members.parquet,
       stages/__init__.py, stages/common, stages/model.py, stages/plan.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
-      elmgrove/fitting/__init__.py, elmgrove/fitting/denoise.py, elmgrove/fitting/order.py,
-      elmgrove/fitting/problem.py, elmgrove/fitting/refit.py, elmgrove/fitting/rows.py,
-      elmgrove/fitting/scale.py, elmgrove/fitting/super_ensemble.py, elmgrove/fitting/trial.py,
-      elmgrove/fitting/weights.py,
-      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/binning.py,
-      elmgrove/learning/boruta.py, elmgrove/learning/elm.py, elmgrove/learning/hinov.py,
-      elmgrove/learning/layer.py, elmgrove/learning/noise.py, elmgrove/learning/scaling.py,
-      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
-      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
-      elmgrove/live/storage.py,
-      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-      elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/fitting,
+      elmgrove/learning, elmgrove/live, elmgrove/market, elmgrove/parallel.py,
     ]
 
   walk_forward:
@@ -183,20 +162,9 @@ stages:
       data/quotes.parquet, data/features.parquet, data/step.json, data/members.parquet,
       stages/__init__.py, stages/common, stages/plan.py, stages/walk_forward.py,
       elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
+      elmgrove/fitting, elmgrove/learning, elmgrove/live, elmgrove/market, elmgrove/parallel.py,
+      elmgrove/tasks.py,
       elmgrove/evaluation/__init__.py, elmgrove/evaluation/walk_forward.py,
-      elmgrove/fitting/__init__.py, elmgrove/fitting/denoise.py, elmgrove/fitting/order.py,
-      elmgrove/fitting/problem.py, elmgrove/fitting/refit.py, elmgrove/fitting/rows.py,
-      elmgrove/fitting/scale.py, elmgrove/fitting/super_ensemble.py, elmgrove/fitting/trial.py,
-      elmgrove/fitting/weights.py,
-      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/binning.py,
-      elmgrove/learning/boruta.py, elmgrove/learning/elm.py, elmgrove/learning/hinov.py,
-      elmgrove/learning/layer.py, elmgrove/learning/noise.py, elmgrove/learning/scaling.py,
-      elmgrove/learning/scores.py, elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
-      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
-      elmgrove/live/storage.py,
-      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-      elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
     ]
 
   mirror:
@@ -207,18 +175,11 @@ stages:
       data/quotes.parquet, data/signals.parquet, data/folds,
       stages/__init__.py, stages/common, stages/mirror.py,
       elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
+      elmgrove/learning, elmgrove/live, elmgrove/market, elmgrove/parallel.py, elmgrove/tasks.py,
       elmgrove/evaluation/__init__.py, elmgrove/evaluation/mirror.py,
       elmgrove/evaluation/trading.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
       elmgrove/fitting/scale.py, elmgrove/fitting/super_ensemble.py, elmgrove/fitting/weights.py,
-      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
-      elmgrove/learning/layer.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
-      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
-      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
-      elmgrove/live/storage.py,
-      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-      elmgrove/market/filters.py, elmgrove/market/zigzag.py,
     ]
 
   bins:
@@ -242,16 +203,11 @@ stages:
         data/features.parquet,
         stages/__init__.py, stages/challenger.py, stages/common,
         elmgrove/__init__.py, elmgrove/checks.py, elmgrove/choices.py, elmgrove/cluster.py,
-        elmgrove/errors.py, elmgrove/neural, elmgrove/parallel.py,
-        elmgrove/estimators/__init__.py, elmgrove/estimators/arguments.py,
-        elmgrove/estimators/deep_net.py, elmgrove/estimators/inputs.py, elmgrove/estimators/oner.py,
-        elmgrove/estimators/perceptron.py, elmgrove/estimators/stack.py, elmgrove/estimators/woe.py,
+        elmgrove/errors.py, elmgrove/estimators, elmgrove/market, elmgrove/neural,
+        elmgrove/parallel.py, elmgrove/stacking, elmgrove/tasks.py,
         elmgrove/evaluation/__init__.py, elmgrove/evaluation/challengers.py,
         elmgrove/fitting/__init__.py, elmgrove/fitting/rows.py, elmgrove/fitting/scale.py,
         elmgrove/learning/__init__.py, elmgrove/learning/binning.py, elmgrove/learning/scaling.py,
-        elmgrove/learning/stack_members.py, elmgrove/learning/stacking.py,
-        elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-        elmgrove/market/filters.py, elmgrove/market/windows.py, elmgrove/market/zigzag.py,
       ]
 
   evaluate:
@@ -266,20 +222,11 @@ stages:
       data/quotes.parquet, data/notes.json, data/signals.parquet, data/chance.parquet, data/rivals,
       stages/__init__.py, stages/common, stages/evaluate.py,
       elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/parallel.py,
-      elmgrove/evaluation/__init__.py, elmgrove/evaluation/bootstrap.py,
-      elmgrove/evaluation/evaluate.py, elmgrove/evaluation/mirror.py,
-      elmgrove/evaluation/scoring.py, elmgrove/evaluation/trading.py,
-      elmgrove/evaluation/verdict.py,
+      elmgrove/evaluation, elmgrove/learning, elmgrove/market, elmgrove/parallel.py,
+      elmgrove/tasks.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
       elmgrove/fitting/super_ensemble.py,
-      elmgrove/learning/__init__.py, elmgrove/learning/activations.py, elmgrove/learning/elm.py,
-      elmgrove/learning/layer.py, elmgrove/learning/scaling.py, elmgrove/learning/scores.py,
-      elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
       elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
-      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-      elmgrove/market/filters.py, elmgrove/market/table.py, elmgrove/market/windows.py,
-      elmgrove/market/zigzag.py,
     ]
 
   report:
@@ -297,16 +244,14 @@ stages:
       data/cascades.parquet, data/signals.parquet, data/chance.parquet, data/bins.parquet,
       data/rivals, data/evaluation, data/model,
       stages/__init__.py, stages/common, stages/report.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/quotes,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/market,
       elmgrove/report,
       elmgrove/evaluation/__init__.py, elmgrove/evaluation/bootstrap.py,
       elmgrove/evaluation/scoring.py, elmgrove/evaluation/verdict.py,
       elmgrove/fitting/__init__.py, elmgrove/fitting/cascades.py,
       elmgrove/learning/__init__.py, elmgrove/learning/binning.py, elmgrove/learning/scores.py,
       elmgrove/learning/thresholds.py, elmgrove/learning/voting.py,
-      elmgrove/market/__init__.py, elmgrove/market/bars.py, elmgrove/market/features.py,
-      elmgrove/market/filters.py, elmgrove/market/table.py, elmgrove/market/windows.py,
-      elmgrove/market/zigzag.py,
+      elmgrove/quotes/__init__.py, elmgrove/quotes/notes.py,
     ]
 
 plots:

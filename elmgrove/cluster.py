@@ -51,12 +51,16 @@ def connect(address: str) -> Iterator[Callable[[Sequence[Callable[[], Any]]], It
             f"ELMGROVE_SCHEDULER is {address!r}, and no Dask scheduler answers there. "
             "Start `dask scheduler`, or unset it to run on this machine."
         ) from error
-    with client, parallel_config(backend="dask"):
+    with client:
         _check_workers(client, address)
-        # As one opaque argument: joblib would park large ones on a worker, to die with it.
-        yield lambda tasks: Parallel(-1, batch_size=1, pre_dispatch="all", return_as="generator")(
-            delayed(partial(_run_checked, LOADED, task))() for task in tasks
-        )
+        yield _results
+
+
+def _results(tasks: Sequence[Callable[[], Any]]) -> Iterator[Any]:
+    with parallel_config("dask"):  # it holds for the calling thread only
+        parallel = Parallel(-1, return_as="generator", batch_size=1, pre_dispatch="all")
+    # With no arguments of its own: joblib would park large ones on a worker, to die with it.
+    return parallel(delayed(partial(_run_checked, LOADED, task))() for task in tasks)
 
 
 def _check_workers(client: Any, address: str) -> None:

@@ -1,10 +1,10 @@
-"""Two levels of parallel work. Neither changes a result: tasks are cut and seeded beforehand."""
+"""Array work on this machine's cores, cut and seeded so that their number changes nothing."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,7 +12,6 @@ from elmgrove.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Run = Callable[[Sequence[Callable[[], Any]]], list[Any]]
 
 
 def job_count(requested: int | None = None) -> int:
@@ -36,47 +35,9 @@ def spread(
     return list(_shared_pool(jobs, os.getpid()).map(work, items))
 
 
-@contextmanager
-def task_runner(label: str, total: int) -> Iterator[Run]:
-    """Yield a function that runs whole tasks, on ELMGROVE_SCHEDULER if set, and shows progress."""
-    from tqdm import tqdm
-
-    with (
-        one_blas_thread(),
-        _task_results() as results,
-        tqdm(desc=label, total=total, mininterval=0.2 if sys.stderr.isatty() else 5) as progress,
-    ):
-
-        def run(tasks: Sequence[Callable[[], Any]]) -> list[Any]:
-            finished = []
-            for result in results(tasks):
-                finished.append(result)
-                progress.update()
-            return finished
-
-        yield run
-
-
-def run_tasks(label: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-    with task_runner(label, len(tasks)) as run:
-        return run(tasks)
-
-
 def one_blas_thread() -> AbstractContextManager[Any]:
     """The matrices are small: BLAS threads would only fight ours, and reorder sums."""
     return _thread_controller().limit(limits=1, user_api="blas")
-
-
-@contextmanager
-def _task_results() -> Iterator[Callable[[Sequence[Callable[[], Any]]], Iterator[Any]]]:
-    if address := os.environ.get("ELMGROVE_SCHEDULER"):
-        from elmgrove.cluster import connect
-
-        with connect(address) as results:
-            yield results
-    else:
-        with ThreadPoolExecutor(job_count()) as pool:
-            yield lambda tasks: pool.map(lambda task: task(), tasks)
 
 
 @cache

@@ -16,8 +16,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from elmgrove.checks import is_whole
 from elmgrove.errors import InputError
 from elmgrove.estimators.arguments import check_count, check_flag, check_jobs, draw_seed
-from elmgrove.learning.stack_members import Sizes
-from elmgrove.learning.stacking import JOINED, Fold, fit_stack
+from elmgrove.stacking.layers import JOINED, Fold, fit_stack
+from elmgrove.stacking.members import Sizes
 
 STACK = "stack"
 

@@ -17,7 +17,8 @@ from elmgrove.fitting.rows import feature_columns
 from elmgrove.fitting.scale import scale_rows
 from elmgrove.market.features import VIEW_COLUMNS, columns_of
 from elmgrove.market.windows import Fold
-from elmgrove.parallel import job_count, run_tasks
+from elmgrove.parallel import job_count
+from elmgrove.tasks import run_tasks
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Challenger:
 def challenge(challenger: Challenger, folds: list[Fold]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Predictions for every holdout bar, and what each fold's fit has to show."""
     tasks = [partial(_run_fold, challenger, fold) for fold in folds]
-    predictions, details = zip(*run_tasks(challenger.name, tasks), strict=True)
+    predictions, details = zip(*run_tasks(challenger.name, tasks, "in turn"), strict=True)
     about = {
         "model": challenger.name,
         "views": ", ".join(challenger.views),

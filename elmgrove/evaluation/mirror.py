@@ -14,7 +14,7 @@ from elmgrove.live.model import Model
 from elmgrove.market.bars import Bars
 from elmgrove.market.features import describe, history_start
 from elmgrove.market.zigzag import labels, trace
-from elmgrove.parallel import run_tasks
+from elmgrove.tasks import run_tasks
 
 BARS_PAST_FOLD = 300  # mirrored too, so that the fold's last leg can end and be labelled
 TASK_ROWS = 30_000
@@ -50,7 +50,8 @@ def chance_scores(
         ):
             streams = [[seed, fold, surrogate] for surrogate in some]
             tasks.append(partial(_score_fold, model, nearby, start - first, length, streams))
-    by_fold = np.concatenate(run_tasks("mirrored markets", tasks)).reshape(-1, surrogates, 5)
+    scores = run_tasks("mirrored markets", tasks, "processes")
+    by_fold = np.concatenate(scores).reshape(-1, surrogates, 5)
     *counts, timing = by_fold.sum(axis=0).T
     return pd.DataFrame({"macro_f1": Confusion(*counts).macro_f1, "timing_return": timing})
 

@@ -9,12 +9,12 @@ import pandas as pd
 from elmgrove.fitting.refit import Plan, refit
 from elmgrove.fitting.super_ensemble import SuperEnsemble
 from elmgrove.market.windows import Fold
-from elmgrove.parallel import run_tasks
+from elmgrove.tasks import run_tasks
 
 
 def walk_forward(folds: list[Fold], plan: Plan) -> tuple[pd.DataFrame, list[SuperEnsemble]]:
     """One row for each holdout bar, and each fold's model."""
-    results = run_tasks("folds", [partial(_run_fold, fold, plan) for fold in folds])
+    results = run_tasks("folds", [partial(_run_fold, fold, plan) for fold in folds], "threads")
     signals, ensembles = zip(*results, strict=True)
     return pd.concat(signals, ignore_index=True), list(ensembles)
 

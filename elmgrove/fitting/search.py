@@ -1,14 +1,16 @@
 """Bayesian search for each group's best trials."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from elmgrove.fitting.problem import Problem
 from elmgrove.fitting.trial import Fixed, Settings, Trial, run_trial
-from elmgrove.learning.bayes import Space
-from elmgrove.parallel import task_runner
+from elmgrove.learning.bayes import Space, load_library
+from elmgrove.tasks import task_runner
 
 
 def search(
@@ -26,23 +28,28 @@ def search(
     # All groups start from the same points, so that those with equal rows can share each fit.
     starts = space.sample(initial_points, np.random.default_rng(stream))
     iterations = min(iterations, space.size - len(starts))
-    history: dict[str, list[Trial]] = {group: [] for group in groups}
+    total = len(starts) + iterations * len(groups)
 
-    with task_runner(f"{name} search", len(starts) + iterations * len(groups)) as run:
+    with (
+        task_runner(f"{name} search", total, "processes") as run,
+        ThreadPoolExecutor(len(groups)) as guides,
+    ):
+        loading = guides.submit(load_library)  # while the workers run the random trials
         tasks = [partial(run_trial, problem, groups, Settings(*point), fixed) for point in starts]
-        for trials in run(tasks):
-            for trial in trials:
-                history[trial.group].append(trial)
-        for step in range(iterations):
-            tasks = []
-            for index, group in enumerate(groups):
-                scores = {trial.settings: trial.tuning_score for trial in history[group]}
+        random_trials = run(tasks)
+        loading.result()
+
+        def guide(index: int) -> list[Trial]:
+            """One group's search. It never waits for another group's trial."""
+            history = [trials[index] for trials in random_trials]
+            for step in range(iterations):
+                scores = {trial.settings: trial.tuning_score for trial in history}
                 rng = np.random.default_rng([*stream, index, step])
                 settings = Settings(*space.propose(scores, kappa, rng))
-                tasks.append(partial(run_trial, problem, [group], settings, fixed))
-            for [trial] in run(tasks):
-                history[trial.group].append(trial)
-    return [trial for trials in history.values() for trial in trials]
+                history += run([partial(run_trial, problem, [groups[index]], settings, fixed)])[0]
+            return history
+
+        return list(chain.from_iterable(guides.map(guide, range(len(groups)))))
 
 
 def trial_table(trials: list[Trial], initial_points: int) -> pd.DataFrame:

@@ -17,6 +17,11 @@ LENGTH_SCALES = (0.5, 1.0, 2.0, 4.0)
 NOISE_LEVELS = (0.01, 0.1, 0.5)
 
 
+def load_library() -> None:
+    """Importing takes over a second, which a caller can spend while it waits for other work."""
+    import skopt  # noqa: F401
+
+
 @dataclass(frozen=True)
 class Space:
     """Each axis lists its values. Numbers are evenly spaced; names have no order."""

@@ -1,5 +1,6 @@
 """Run a stage. Nothing is written until all of its work has succeeded."""
 
+import gc
 import sys
 from collections.abc import Callable
 
@@ -15,3 +16,4 @@ def run(stage: Callable[[Params], Outputs]) -> None:
         sys.exit(f"elmgrove: {error}")
     except KeyboardInterrupt:
         sys.exit("elmgrove: interrupted. `dvc repro` starts again from this stage.")
+    gc.freeze()  # nothing is left to collect that the process's end will not free faster

@@ -29,7 +29,7 @@ def test_the_tests_know_every_stage(declared):
 
 
 @pytest.mark.parametrize("stage", ALL_STAGES)
-def test_deps_are_exactly_the_imports(declared, stage):
+def test_deps_cover_the_imports_and_none_is_unused(declared, stage):
     imported = imported_files(f"stages.{stage.partition('@')[0]}")
     code = [path for path in paths(declared[stage].deps) if not path.startswith("data/")]
     assert sorted(file for file in imported if not within(file, code, "/")) == []

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from joblib import Parallel, delayed
 
-from elmgrove.learning.stack_members import DECIMALS, MODELS, TOP, Member, Sizes, fit_member
+from elmgrove.stacking.members import DECIMALS, MODELS, TOP, Member, Sizes, fit_member
 
 JOINED = "joined"
 

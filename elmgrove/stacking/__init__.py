@@ -1,0 +1,1 @@
+"""Multi-view stacking over arrays."""
