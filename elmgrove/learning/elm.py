@@ -8,7 +8,7 @@ import numpy as np
 from elmgrove.learning.layer import Layer, slices
 from elmgrove.parallel import spread
 
-BLOCK = 25  # networks that share a task and a random stream, whatever the number of workers
+BLOCK = 50  # networks that share a task and a random stream, whatever the number of workers
 TASK_ROWS = 4096
 STRIP = 16  # the Gram matrix is symmetric, so only strips of its upper half are computed
 # Damping, as a share of the Gram matrix's trace, that lies above float32 noise and below real
@@ -66,7 +66,7 @@ class Draws:
 
     A block shuffles the rows, and each of its networks takes its own random places in that
     shuffle. All blocks use the same places: any two networks' rows are still independent, for
-    45 shuffles in place of 500.
+    60 shuffles in place of 500.
     """
 
     def __init__(self, rows: int, recipe: Recipe, seed: int) -> None:
@@ -113,20 +113,27 @@ def fit_readouts(
     """Least-squares output weights, targets x networks x neurons, from each network's `draws`."""
     (count, _, neurons), drawn = weights.shape, draws.shape[1]
     gram = np.zeros((count, neurons, neurons))
-    moments = np.zeros((len(targets), count, 1, neurons))
-    layer = Layer(weights, recipe.activation, drawn)
+    moments = np.zeros((len(targets), count, neurons, 1))
+    # A spare neuron's column carries the target, so that its sums come with the last strip's.
+    layer = Layer(np.pad(weights, [(0, 0), (0, 0), (0, 1)]), recipe.activation, drawn)
+    *strips, last = slices(neurons + 1, STRIP)
     for some, rows in layer.steps:
         picks = draws[some, rows]
-        hidden = layer.activations(some, inputs.take(picks, axis=0))
-        for strip in slices(neurons, STRIP):
-            gram[some, strip, strip.start :] += hidden[..., strip].mT @ hidden[..., strip.start :]
+        columns = layer.activations(some, inputs.take(picks, axis=0))
+        hidden = columns[..., :-1].mT
+        for strip in strips:
+            above = slice(strip.stop + 1)  # a square product would take BLAS's slower routine
+            gram[some, above, strip] += hidden[:, above] @ columns[..., strip]
         # Target by target, so that a fit is the same alone and in company, bit for bit.
         for moment, target in zip(moments, targets, strict=True):
-            moment[some] += target.take(picks)[:, None] @ hidden
+            columns[..., -1] = target.take(picks)
+            sums = hidden @ columns[..., last]
+            moment[some] += sums[..., -1:]
+        gram[some, :, last.start :] += sums[..., :-1]
     gram = np.where(np.tri(neurons, dtype=bool), gram.mT, gram)
     damping = NOISE_FLOOR * (np.einsum("nii->n", gram) + 1) + recipe.ridge * drawn
     np.einsum("nii->ni", gram)[...] += damping[:, None]
-    return np.stack([np.linalg.solve(gram, moment.mT)[..., 0] for moment in moments])
+    return np.stack([np.linalg.solve(gram, moment)[..., 0] for moment in moments])
 
 
 def out_of_bag(networks: Networks, X: np.ndarray, recipe: Recipe, seed: int) -> np.ndarray:
