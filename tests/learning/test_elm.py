@@ -33,15 +33,15 @@ def hidden_layer(networks, index, X):
     return DEFINITIONS[networks.activation](X @ weights[:-1] + weights[-1])
 
 
-@pytest.mark.parametrize("hidden", [1, 5, 51])
+@pytest.mark.parametrize("hidden", [1, 5, 15, 16, 51])  # the Gram matrix comes in strips of 16
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_outputs_equal_the_pseudo_inverse_on_the_drawn_rows(activation, hidden):
     X, y = problem()
-    recipe = Recipe(28, 0.7, hidden, activation)
+    recipe = Recipe(53, 0.7, hidden, activation)
     [networks] = fit_networks(X, [y], recipe, seed=1)
     drawn = np.isnan(out_of_bag(networks, X, recipe, seed=1))
     outputs = networks.outputs(X)
-    for index in (0, 27):
+    for index in (0, 52):
         layer = hidden_layer(networks, index, X)
         readout = np.linalg.pinv(layer[drawn[index]], rtol=1e-10) @ y[drawn[index]]
         np.testing.assert_allclose(outputs[index], layer @ readout, rtol=0, atol=1e-3)
