@@ -74,7 +74,7 @@ challenger:
   deep_net:
     refit: true                   # before each fold
     encoding: raw                 # or woe, one_hot
-    pretraining: greedy           # or interleaved, null
+    pretraining: greedy           # or interleaved, none
     optimizer: backprop           # or rprop
     epochs: 100                   # of training all layers
     committee: 1                  # best epochs that vote

@@ -26,10 +26,7 @@ def read_training_rows(estimator: Any, X: ArrayLike, y: ArrayLike) -> tuple[np.n
     if len(classes) < 2:
         raise InputError("y holds only one class; give rows of at least two")
     if len(classes) > 2 and not estimator.__sklearn_tags__().classifier_tags.multi_class:
-        raise InputError(
-            f"Only binary classification is supported. y holds {len(classes)} classes, "
-            "and weight of evidence compares two"
-        )
+        raise InputError(f"Only binary classification is supported. y holds {len(classes)} classes")
     estimator.classes_ = classes
     return rows, positions
 

@@ -7,8 +7,14 @@ import numpy as np
 import pandas as pd
 
 from elmgrove.evaluation import scoring
-from elmgrove.evaluation.mirror import p_value, real_timing_return
-from elmgrove.evaluation.trading import equity_curve, fill_prices, trading_figures
+from elmgrove.evaluation.mirror import p_value
+from elmgrove.evaluation.trading import (
+    equity_curve,
+    fill_prices,
+    timing_return,
+    timing_sums,
+    trading_figures,
+)
 from elmgrove.evaluation.verdict import decide
 from elmgrove.market.bars import Bars
 
@@ -42,12 +48,12 @@ def evaluate(
     leaderboard = scoring.score_table(contest, seed).join(about, on="model")
     scores = leaderboard.set_index("model").to_dict("index")
 
-    bars, times = Bars.of(quotes), signals["time"]
-    fills, signal = fill_prices(bars)[signals["bar"]], signals["signal"].to_numpy()
+    times, signal = signals["time"], signals["signal"].to_numpy()
+    fills = fill_prices(Bars.of(quotes))[signals["bar"]]
     always_long = np.ones_like(signal)
     years = (times.iloc[-1] - times.iloc[0]) / YEAR * len(times) / (len(times) - 1)
     trading = trading_figures(signal, fills, cost_bps, years)
-    timing = real_timing_return(bars, signals)
+    timing = float(timing_return(timing_sums(signal, fills)))
     p = p_value(timing, chance["timing_return"].to_numpy())
 
     summary = {

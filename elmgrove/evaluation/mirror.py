@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from elmgrove.evaluation.trading import fill_prices, timing_return
+from elmgrove.evaluation.trading import fill_prices, timing_return, timing_sums
 from elmgrove.learning.scores import Confusion
 from elmgrove.live.model import Model
 from elmgrove.market.bars import Bars
@@ -51,15 +51,16 @@ def chance_scores(
             streams = [[seed, fold, surrogate] for surrogate in some]
             tasks.append(partial(_score_fold, model, nearby, start - first, length, streams))
     scores = run_tasks("mirrored markets", tasks, "processes")
-    by_fold = np.concatenate(scores).reshape(-1, surrogates, 5)
-    *counts, timing = by_fold.sum(axis=0).T
-    return pd.DataFrame({"macro_f1": Confusion(*counts).macro_f1, "timing_return": timing})
+    counts, sums = np.split(np.concatenate(scores).reshape(-1, surrogates, 8).sum(axis=0).T, 2)
+    return pd.DataFrame(
+        {"macro_f1": Confusion(*counts).macro_f1, "timing_return": timing_return(sums)}
+    )
 
 
 def _score_fold(
     model: Model, bars: Bars, start: int, length: int, streams: list[list[int]]
 ) -> np.ndarray:
-    """One row for each random stream: the four confusion counts, then the timing return."""
+    """One row for each random stream: the four confusion counts, then the four timing sums."""
     fold, change = slice(start, start + length), model.step.change
     markets, features = [], []
     for stream in streams:
@@ -78,19 +79,10 @@ def _score_fold(
     ):
         known = ~np.isnan(label)
         confusion = Confusion.of(prediction[known] > 0, label[known])
-        scores.append([*confusion, timing_return(signal, fills)])
+        scores.append([*confusion, *timing_sums(signal, fills)])
     return np.array(scores)
 
 
 def p_value(real: float, by_chance: np.ndarray) -> float:
     """The share of all markets, the real one included, that did at least as well as it."""
     return (1 + int(np.count_nonzero(by_chance >= real - 1e-12))) / (1 + len(by_chance))
-
-
-def real_timing_return(bars: Bars, signals: pd.DataFrame) -> float:
-    """Fold by fold, as for the mirrored markets."""
-    fills = fill_prices(bars)
-    return sum(
-        timing_return(rows["signal"].to_numpy(), fills[rows["bar"].iloc[0] :])
-        for _, rows in signals.groupby("fold")
-    )

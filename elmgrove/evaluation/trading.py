@@ -12,14 +12,21 @@ def fill_prices(bars: Bars) -> np.ndarray:
     return np.append(bars.open[1:], bars.close[-1])
 
 
-def timing_return(signal: np.ndarray, fills: np.ndarray) -> float:
+def timing_sums(signal: np.ndarray, fills: np.ndarray) -> np.ndarray:
+    """What `timing_return` needs, as sums that add up over folds. The last fill only closes."""
+    moves = np.diff(np.log(fills[: len(signal) + 1]))
+    held = signal[: len(moves)]
+    return np.array([(held * moves).sum(), held.sum(), moves.sum(), len(moves)])
+
+
+def timing_return(sums: np.ndarray) -> np.ndarray:
     """The log return before costs, less what the average position earns from the drift alone.
 
-    A model that is mostly long in a rising market therefore scores 0. Signals past the
-    second-last fill are never held.
+    A model that is always long in a rising market therefore scores 0. The drift is the whole
+    holdout's: a short fold's own mean move would count against any model that follows moves.
     """
-    moves = np.diff(np.log(fills[: len(signal) + 1]))
-    return float((signal[: len(moves)] * (moves - moves.mean())).sum()) if len(moves) else 0.0
+    earned, positions, moved, bars = sums
+    return earned - positions * moved / bars
 
 
 def equity_curve(signal: np.ndarray, fills: np.ndarray, cost_bps: float) -> np.ndarray:

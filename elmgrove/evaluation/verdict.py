@@ -24,7 +24,7 @@ def explain(summary: Mapping[str, Any]) -> list[str]:
         "edge": "The signals beat mirrored prices and pay their costs. One holdout is not proof, "
         "and each setting that you tried on it weakens this.",
         "not profitable": f"The signals time the market better than chance, but lose at {cost}.",
-        "no better than chance": "Prices with no direction in them earn as much. Do not trade this."
+        "no better than chance": "Its timing cannot be told from luck. Do not trade this."
         if trading["trades"]
         else "The members never agreed on a trade.",
         "not tradable": "These are Heikin Ashi bars, and nobody can trade at their prices. "

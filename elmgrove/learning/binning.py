@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MIN_INFORMATION_VALUE = 0.1
 MIN_ROW_SHARE = 0.075
 MIN_CLASS_SHARE = 0.01
+DECISIVE_SHARE = 0.25  # of one class: with this much, a bin does not lack the other by chance
 MAX_INFORMATION_LOSS = 0.05
 EMPTY_CLASS_SHARE = 0.0001
 
@@ -63,7 +64,7 @@ def fit_bins(column: ArrayLike, labels: ArrayLike) -> Bins:
     cuts = _quantile_cuts(column[np.isfinite(column)])
     counts = _count(cuts, column, labels.astype(int))
     bins = _weigh(cuts, counts if counts[-1].any() else counts[:-1])
-    return _join_similar(_join_sparse(bins))
+    return _join_similar(_join_sparse(_join_decisive(bins)))
 
 
 def informative_columns(bins: Sequence[Bins], minimum: float = MIN_INFORMATION_VALUE) -> np.ndarray:
@@ -128,11 +129,23 @@ def _without_cuts(bins: Bins, positions: np.ndarray | int) -> Bins:
     return _weigh(np.delete(bins.cuts, positions), np.add.reduceat(bins.counts, first_of_each))
 
 
+def _join_decisive(bins: Bins) -> Bins:
+    """Join each run of bins that lack one class and together hold much of the other."""
+    shares = _class_shares(bins.counts)[: len(bins.cuts) + 1]
+    inner: list[int] = []
+    for lacking, other in (shares.T, shares.T[::-1]):
+        edges = np.flatnonzero(np.diff(lacking < MIN_CLASS_SHARE, prepend=False, append=False))
+        for start, stop in edges.reshape(-1, 2):
+            if other[start:stop].sum() >= DECISIVE_SHARE and stop - start < len(shares):
+                inner += range(start, stop - 1)
+    return _without_cuts(bins, np.unique(inner)) if inner else bins
+
+
 def _is_sparse(bins: Bins, index: int) -> bool:
-    return bool(
-        _class_shares(bins.counts)[index].min() < MIN_CLASS_SHARE
-        or bins.counts[index].sum() / bins.counts.sum() < MIN_ROW_SHARE
-    )
+    least, most = sorted(_class_shares(bins.counts)[index])
+    if least < MIN_CLASS_SHARE:
+        return bool(most < DECISIVE_SHARE)
+    return bool(bins.counts[index].sum() / bins.counts.sum() < MIN_ROW_SHARE)
 
 
 def _join_sparse(bins: Bins) -> Bins:

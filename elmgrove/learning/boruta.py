@@ -122,8 +122,12 @@ def automatic_percentile(
         rows = np.tile(np.arange(len(columns)), (min(SHUFFLES_AT_ONCE, shuffles - done), 1))
         rng.permuted(rows, axis=1, out=rows)
         largest = max(largest, *(np.abs(target[rows] @ columns).max() for target in targets))
+    # One outlier that meets another correlates near 1, which would confirm every column. So r is
+    # held to the most that so many draws reach with normal values.
+    normal = np.sqrt(2 * np.log(2 * shuffles * columns.shape[1]) / len(columns))
+    chance = min(largest / len(columns), normal, 1)
     # Rounded, so that the last bits of a matrix product cannot reach the result.
-    return round(float(100 * max(0.0, 1 - largest / len(columns))), 4)
+    return round(float(100 * (1 - chance)), 4)
 
 
 def _class_indicators(y: np.ndarray) -> np.ndarray:

@@ -81,7 +81,7 @@ SCHEMA: dict[str, Any] = {
         "deep_net": {
             "refit": SWITCH,
             "encoding": one_of(("raw", "woe", "one_hot")),
-            "pretraining": either(one_of(("greedy", "interleaved")), NOTHING),
+            "pretraining": one_of(("greedy", "interleaved", "none")),
             "optimizer": one_of(("backprop", "rprop")),
             "epochs": STEPS,
             "committee": whole(1, 100),
@@ -114,3 +114,6 @@ def conflicts(params: SimpleNamespace) -> Iterator[tuple[str, str]]:
     trials = params.optimize.initial_points + params.optimize.iterations
     if params.vote.best_per_group > trials:
         yield "vote.best_per_group", f"at most the {trials} trials that optimize runs for a group"
+    deep_net = params.challenger.deep_net
+    if deep_net.committee > deep_net.epochs:
+        yield "challenger.deep_net.committee", f"at most its epochs, which are {deep_net.epochs}"

@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
-from elmgrove.evaluation.trading import equity_curve, fill_prices, timing_return, trading_figures
+from elmgrove.evaluation.trading import (
+    equity_curve,
+    fill_prices,
+    timing_return,
+    timing_sums,
+    trading_figures,
+)
 from elmgrove.evaluation.verdict import decide
 from elmgrove.market.bars import Bars
 
@@ -52,8 +58,15 @@ def test_a_short_that_loses_everything_ends_the_account():
 
 def test_staying_long_in_a_rising_market_is_no_timing():
     fills = np.exp(np.cumsum(np.random.default_rng(0).normal(0.01, 0.01, 100)))
-    assert timing_return(np.ones(100), fills) == pytest.approx(0, abs=1e-12)
-    assert timing_return(np.array([1, -1, 1]), np.exp([0, 0.3, 0.2])) == pytest.approx(0.4)
+    assert timing_return(timing_sums(np.ones(100), fills)) == pytest.approx(0, abs=1e-12)
+
+
+def test_the_timing_return_does_not_depend_on_the_folds():
+    signal, fills = np.array([1, 1, -1, 1]), np.exp([0, 0.3, 0.7, 0.6])
+    whole = timing_sums(signal, fills)
+    folds = timing_sums(signal[:2], fills) + timing_sums(signal[2:], fills[2:])
+    # It earns 0.3 + 0.4 + 0.1, and is net long for one bar at a drift of 0.2 a bar.
+    assert [timing_return(whole), timing_return(folds)] == pytest.approx([0.6, 0.6])
 
 
 @pytest.mark.parametrize(

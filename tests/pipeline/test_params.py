@@ -44,6 +44,12 @@ def test_a_bad_value_is_named_with_what_would_work(tmp_path, key, value, message
         checked_with(tmp_path, {key: value})
 
 
+def test_a_committee_needs_as_many_epochs(tmp_path):
+    overrides = {"challenger.deep_net.epochs": 5, "challenger.deep_net.committee": 10}
+    with pytest.raises(InputError, match=r"deep_net.committee is 10.*which are 5"):
+        checked_with(tmp_path, overrides)
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_presets_are_valid(tmp_path, preset):
     assert checked_with(tmp_path, PRESETS[preset]) != checked_with(tmp_path, {})

@@ -94,6 +94,16 @@ def test_the_percentile_allows_for_chance_correlation(rows):
     assert 3.7 < chance * np.sqrt(rows) < 5.5
 
 
+@pytest.mark.parametrize("classification", [False, True])
+def test_outliers_do_not_lower_the_percentile(classification):
+    X, y = planted(0, rows=500, columns=30)
+    X[:, -1] = np.arange(500) == 5
+    y = (y > 0).astype(int) if classification else y
+    y[0] = 1000  # a class of one row, or a wild value
+    found = boruta(X, y, classification=classification, seed=0, column_share=0.3, max_rounds=1)
+    assert found.percentile == pytest.approx(76.9, abs=0.1)
+
+
 def test_one_useful_column_among_many_calls_for_a_large_share():
     X, _ = planted(0, columns=20)
     found = boruta(X, X[:, 0], classification=False, seed=0, percentile=100, max_rounds=1)

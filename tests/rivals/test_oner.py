@@ -30,6 +30,21 @@ def test_rules_are_sentences_with_column_and_class_names():
     ]
 
 
+@pytest.mark.parametrize(("low", "high"), [(1, 5), (2, 5), (3, 5), (4, 5), (1, 3), (2, 4)])
+def test_a_column_that_parts_the_classes_is_cut_where_it_does(low, high):
+    X = np.repeat(range(5), 200)[:, None]
+    y = np.isin(X[:, 0], range(low, high))
+    assert OneRClassifier().fit(X, y).score(X, y) == 1
+
+
+def test_a_threshold_on_a_continuous_column_is_found_to_within_a_bin():
+    rng = np.random.default_rng(0)
+    for threshold in rng.uniform(0.1, 0.9, 50):
+        X = rng.random((1000, 1))
+        y = X[:, 0] > threshold
+        assert OneRClassifier().fit(X, y).score(X, y) > 12 / 13
+
+
 def test_bins_come_from_pretrain_and_the_rule_from_train():
     pretrain = ([[0]] * 10 + [[10]] * 10, [0] * 10 + [1] * 10)
     model = OneRClassifier().fit([[-2], [-1], [1]], [1, 1, 0], pretrain=pretrain)
