@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
@@ -53,7 +54,13 @@ def connect(address: str) -> Iterator[Callable[[Sequence[Callable[[], Any]]], It
         ) from error
     with client:
         _check_workers(client, address)
-        yield _results
+        try:
+            yield _results
+        except (CancelledError, TimeoutError) as error:
+            raise InputError(
+                f"The Dask cluster at {address} was lost. Start its scheduler and workers again; "
+                "`dvc repro` then goes on from this stage."
+            ) from error
 
 
 def _results(tasks: Sequence[Callable[[], Any]]) -> Iterator[Any]:

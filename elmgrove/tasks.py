@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from operator import call
+from threading import Thread
 from typing import Any, Literal
 
+import psutil
 from tqdm import tqdm
 
 from elmgrove.parallel import job_count, one_blas_thread
@@ -19,7 +21,6 @@ Tasks = Sequence[Callable[[], Any]]
 Sharing = Literal["threads", "processes", "in turn"]
 
 MAX_PROCESSES = 4  # each holds its own libraries; further cores become threads within them
-IDLE_SECONDS = 5  # after which a process ends, as it must if its parent was killed
 
 
 @contextmanager
@@ -61,8 +62,22 @@ def _workers(sharing: Sharing) -> Iterator[Callable[[Tasks], Iterator[Any]]]:
         count = min(jobs, MAX_PROCESSES)
         variables = {"ELMGROVE_JOBS": str(jobs // count), "OPENBLAS_NUM_THREADS": "1"}
         # Not loky's reusable pool: joblib takes that one for its own, and fails on ours.
-        with ProcessPoolExecutor(count, timeout=IDLE_SECONDS, env=variables) as processes:
+        with ProcessPoolExecutor(
+            count, initializer=_end_with, initargs=[os.getpid()], env=variables
+        ) as processes:
             yield partial(processes.map, call)
     else:
         with ThreadPoolExecutor(jobs if sharing == "threads" else 1) as threads:
             yield partial(threads.map, call)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, and they would wait for it for ever."""
+
+    def watch() -> None:
+        try:
+            psutil.Process(parent).wait()
+        finally:
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()

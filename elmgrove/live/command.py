@@ -39,9 +39,8 @@ def write_signals(
     remarks = notes.sentences()
     if replayed := int((signals["time"] < pd.Timestamp(model.market.fitted_until)).sum()):
         remarks.append(
-            f"{replayed:,} of these bars are older than {model.market.fitted_until}, where the "
-            "model's fit ends. Their signals are a replay, not a backtest: for that, use the "
-            "study's data/signals.parquet."
+            f"Signals before {model.market.fitted_until}, where the model's fit ends, are a replay "
+            f"({replayed:,} here). For a backtest, use the study's data/signals.parquet."
         )
     for remark in remarks:
         print(remark, file=sys.stderr)

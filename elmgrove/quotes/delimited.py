@@ -17,6 +17,9 @@ def split_text(text: str) -> Cells:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     layout = find_layout(text)
+    if layout is None:  # a spreadsheet that took each line for one cell saves it in quotes
+        text = re.sub(r'(?m)^"(.*)"$', lambda line: line[1].replace('""', '"'), text)
+        layout = find_layout(text)
     if layout is None:
         raise InputError(f"{_why_no_table(text)} {EXPORT_BARS}")
     if layout.separator == " ":

@@ -15,6 +15,7 @@ from typing import IO, Any
 
 import charset_normalizer
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from elmgrove.errors import InputError
@@ -136,8 +137,14 @@ def _typed_cells(table: pa.Table) -> Cells:
     """Arrow writes the shortest text that reads back as the same number, so nothing is lost."""
     if not table.num_rows:
         raise InputError(f"the file holds no bars. {EXPORT_BARS}")
+    pandas_columns = (table.schema.pandas_metadata or {}).get("columns", [])
+    pandas_types = {each.get("field_name"): each["numpy_type"] for each in pandas_columns}
     columns = []
-    for column in table.columns:
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if pandas_types.get(name, "").startswith("period"):  # stored as a bare count of periods
+            counts = column.cast(pa.int64()).to_numpy()
+            periods = pd.arrays.PeriodArray(counts, pd.PeriodDtype(pandas_types[name]))
+            column = pa.chunked_array([periods.to_timestamp().to_numpy()])
         if pa.types.is_timestamp(column.type):
             column = column.cast(pa.timestamp(column.type.unit))  # zoned times are held as UTC
         if pa.types.is_nested(column.type):

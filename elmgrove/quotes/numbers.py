@@ -11,6 +11,7 @@ MISSING = r"(?i)|null|nan|n/?a|n\.a\.|n/d|none|nat|<na>|\\n|#n/a|#nv|[-.\x{2013}
 CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?|zł|円|元)"
 GROUPERS = " '\N{RIGHT SINGLE QUOTATION MARK}"
 EXPONENTS = {"[kK]": "e3", "M": "e6", "B": "e9", "万": "e4", "亿": "e8"}
+THIRTY_SECONDS = r"\d+'(?:[0-2]\d|3[01])\d"
 OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -62,6 +63,12 @@ def likely_mark(columns: list[pa.Array]) -> str | None:
 def decimal_mark(sample: Cells, price_columns: list[int], volume_column: int | None) -> str:
     """One mark for all prices. `1,234` fits both, so the rest of the file has to tell."""
     prices = pa.concat_arrays([sample.columns[column] for column in price_columns])
+    if matches(prices, THIRTY_SECONDS).all():
+        raise sample.refusal(
+            0,
+            f"the apostrophe in {quoted(prices, 0)} may mark thousands or, as for bond futures, "
+            "32nds. Export the prices as plain decimals.",
+        )
     if mark := likely_mark([prices]):
         return mark
     readings = {mark: parse_numbers(prices, mark) for mark in ".,"}

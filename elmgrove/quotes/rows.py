@@ -1,6 +1,7 @@
 """Read the numbers of each row, and part the bars from empty rows and text."""
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from elmgrove.errors import InputError
@@ -104,20 +105,24 @@ def read_volume(cells: Cells, column: int | None, mark: str) -> tuple[np.ndarray
     return np.where(volume >= 0, volume, np.nan), is_unreadable & np.isnan(volume)
 
 
+def _holds_symbols(name: str, text: pa.Array) -> bool:
+    if name:
+        said = set(words(name)) - {"id", "ts", "trading", "currency"}
+        return bool(said) and said <= set(SYMBOL_WORDS)
+    head = text[:100]
+    is_other = matches(head, rf"(?i){WEEKDAY}|true|false|[A-Z]{{1,2}}[SD]T|{MISSING}")
+    return mostly(matches(head, TICKER) & ~is_other)
+
+
 def refuse_several_symbols(cells: Cells, used: list[int]) -> None:
-    for column, (name, text) in enumerate(zip(cells.names, cells.columns, strict=True)):
-        if column in used:
-            continue
-        if name:
-            said = set(words(name)) - {"id", "ts", "trading", "currency"}
-            is_symbol = bool(said) and said <= set(SYMBOL_WORDS)
-        else:
-            head = text[:100]
-            is_other = matches(head, rf"(?i){WEEKDAY}|true|false|[A-Z]{{1,2}}[SD]T|{MISSING}")
-            is_symbol = mostly(matches(head, TICKER) & ~is_other)
-        if not is_symbol:
-            continue
-        symbols = pc.utf8_upper(text)
+    columns = [
+        column
+        for column, (name, text) in enumerate(zip(cells.names, cells.columns, strict=True))
+        if column not in used and _holds_symbols(name, text)
+    ]
+    # A continuous future keeps its symbol, while the contract's id changes at each roll.
+    for column in [each for each in columns if "id" not in words(cells.names[each])] or columns:
+        symbols = pc.utf8_upper(cells.columns[column])
         found = [symbol for symbol in pc.unique(symbols)[:4].to_pylist() if symbol]
         if len(found) > 1:
             raise cells.refusal(

@@ -16,9 +16,11 @@ from elmgrove.quotes.names import (
     volume_rank,
     words,
 )
-from elmgrove.quotes.times import DAY_FRACTION, rough_times, time_text
+from elmgrove.quotes.times import DAY_FRACTION, NO_DAYS, rough_times, time_text
 
-WRITTEN_CLOCK = rf"(?:{CLOCK.pattern}|\d\d? ?[AaPp][Mm]) ?(?:[A-Z]{{1,4}})?(?:[-+][\d:]+)?"
+WRITTEN_CLOCK = (
+    rf"(?:{NO_DAYS})?(?:{CLOCK.pattern}|\d\d? ?[AaPp][Mm]) ?(?:[A-Z]{{1,4}})?(?:[-+][\d:]+)?"
+)
 PACKED_CLOCK = rf"[0-2]?\d?(?:[0-5]\d){{0,2}}(?:\.0)?|{DAY_FRACTION}|\d\d?\.[0-5]\d\.[0-5]\d"
 NOT_THE_START = ["close", "end", "expiry", "expiration", "updated", "closetime"]
 
@@ -65,7 +67,7 @@ def _may_be_time(sample: Cells, column: int) -> bool:
 
 
 def _rank(sample: Cells, columns: list[int]) -> tuple[int, ...] | None:
-    """Prefer the start of the bar, then the finer time, then the first column."""
+    """Prefer the start of the bar, the finer time, a named or written one, the first column."""
     name = sample.names[columns[0]]
     text = time_text(sample, columns)
     times = rough_times(text)
@@ -74,13 +76,14 @@ def _rank(sample: Cells, columns: list[int]) -> tuple[int, ...] | None:
         return None
     is_named = says(name, TIME_WORDS)
     is_count = mostly(matches(text, r"\d+(?:[.,]\d+)?"))
-    if is_count and not is_named and columns[0] > 0:
+    if is_count and not is_named:
         steps = np.diff(times).astype(np.int64)
         if max((steps >= 0).sum(), (steps <= 0).sum()) < 0.8 * len(steps):
             return None  # a price or a volume of the right size
     may_be_row_number = not is_named and mostly(matches(text, r"\d{1,6}"))
     fineness = round(4 * np.log2(len(np.unique(times)) / len(text)))
-    return not may_be_row_number, not says(name, NOT_THE_START), fineness, -columns[0]
+    is_start = not says(name, NOT_THE_START)
+    return not may_be_row_number, is_start, fineness, 2 if is_named else not is_count, -columns[0]
 
 
 def _with_clock(sample: Cells, date: int) -> list[int]:

@@ -20,6 +20,8 @@ SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 EPOCH_SECONDS = (1e8, 7e9)  # 1973 to 2191
 DATE_PADDING = r"[ T]00:00:00[.0]*|\.0"  # of a date saved as a time or as a float
 DAY_FRACTION = r"0|0[.,]\d+(?:[eE]-\d+)?"
+NO_DAYS = "0 days "  # before a clock that was a duration
+ROUNDED_COUNT = r"\d[.,]\d{1,5}E\+\d\d"  # all that a spreadsheet shows, and saves, of an epoch
 
 
 def time_text(cells: Cells, columns: list[int]) -> pa.Array:
@@ -44,7 +46,7 @@ def time_text(cells: Cells, columns: list[int]) -> pa.Array:
 def _full_clock(clock: pa.Array) -> pa.Array:
     """Restore what a spreadsheet does to a clock: 930 for 0930, or 0.5 for noon."""
     if not mostly(matches(clock[:50], r"[\d.,eE-]+")):
-        return clock
+        return pc.replace_substring(clock, NO_DAYS, "")
     if mostly(matches(clock, r"\d{1,6}(?:\.0)?")):
         clock = pc.replace_substring(clock, ".0", "")
         width = pc.max(pc.binary_length(clock)).as_py()
@@ -92,6 +94,12 @@ def parse_times(
 def _recognised_times(text: pa.Array, cells: Cells) -> tuple[np.ndarray, str | None]:
     best, *rivals = _candidates(text)
     if not best.time_format:
+        if mostly(matches(text[:50], ROUNDED_COUNT)):
+            raise cells.refusal(
+                0,
+                f"a spreadsheet has rounded the times, as in {quoted(text, 0)}. Use the original "
+                "export, or show all the digits of that column before saving.",
+            )
         return best.times, None
     if rivals:
         rival = rivals[0]

@@ -158,7 +158,7 @@ def test_the_command_writes_csv(studies, tmp_path):
     )
 
     whole = command(study, *predict, "--output", tmp_path / "signals.csv", PYTHONPATH=str(ROOT))
-    assert "not a backtest" in whole.stderr
+    assert "are a replay" in whole.stderr
     written = pd.read_csv(tmp_path / "signals.csv", parse_dates=["time"])
     pd.testing.assert_frame_equal(written, expected, check_dtype=False)
 

@@ -1,5 +1,6 @@
 """A real Dask scheduler and worker processes, on loopback."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -12,6 +13,7 @@ import pytest
 
 from benchmarks.studies import ROOT, environment, run_stages
 from elmgrove import InputError
+from elmgrove.tasks import run_tasks
 
 distributed = pytest.importorskip("distributed")
 
@@ -94,6 +96,14 @@ def test_a_worker_with_other_code_is_refused(study_copy, tmp_path, monkeypatch):
         monkeypatch.setenv("ELMGROVE_SCHEDULER", client.scheduler.address)
         with pytest.raises(InputError, match="does not run this study's code"):
             run_stages(study_copy, ["mirror"])
+
+
+def test_a_scheduler_that_dies_is_a_clear_error(monkeypatch):
+    with cluster(ROOT, ROOT) as (client, _):
+        monkeypatch.setenv("ELMGROVE_SCHEDULER", client.scheduler.address)
+        scheduler = client.run_on_scheduler(os.getpid)
+        with pytest.raises(InputError, match="was lost"):
+            run_tasks("kill", [lambda: psutil.Process(scheduler).kill()], "threads")
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(study_copy, monkeypatch):

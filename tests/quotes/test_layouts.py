@@ -34,6 +34,11 @@ INTRADAY = {
         "AAA;60;{t:%y%m%d;%H%M%S};" + SEMI + ";{v}",
     ),
     "finam bare": ("", "AAA,60,{t:%Y%m%d,%H%M%S}," + P + ",{v}"),
+    "continuous future": (
+        "ts_event,instrument_id,open,high,low,close,volume,symbol",
+        "{t:%FT%T}Z,{t:%d}," + P + ",{v},ES.c.0",
+    ),
+    "lines in quotes": ('"Date,' + NAMES + '"', '"{t},' + P + ',""{v}"""'),
     "title and hour": ("From a site\nDate," + NAMES, "{t:%Y-%m-%d %I-%p}," + P + ",{v}"),
     "interactive brokers": (
         ",date,open,high,low,close,volume,average,barCount",

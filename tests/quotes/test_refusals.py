@@ -21,6 +21,7 @@ from elmgrove.quotes.reader import read_quotes
         (b"PAR1 and no more", "damaged"),
         (b"RDX2\nX\n", "damaged"),
         (b"d|o|h|l|c\n2024-01-02|1,200|1,300|1,100|1,250\n", "line 2: .*decimals or thousands"),
+        (b"d,o,h,l,c\n2024-01-02,105'075,106'000,105'070,105'315\n", "line 2: .*32nds"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
