@@ -80,8 +80,12 @@ def main() -> None:
     for size, shape in SIZES.items():
         data, repeats = table(*shape), 7 if shape[0] < 10_000 else 2
         for hidden in (5, 26, 51):
-            seconds = best_seconds(partial(ours, data, hidden), repeats)
-            theirs = peer_seconds(data, hidden, (repeats + 1) // 2)
+            # In turns, so that a slow spell of the machine falls on both.
+            turns = [
+                (best_seconds(partial(ours, data, hidden), 2), peer_seconds(data, hidden, 1))
+                for _ in range(repeats)
+            ]
+            seconds, theirs = np.min(turns, axis=0)
             rows.append(
                 {
                     "Size": size,
