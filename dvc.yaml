@@ -221,12 +221,10 @@ stages:
     deps: [
       data/quotes.parquet, data/notes.json, data/signals.parquet, data/chance.parquet, data/rivals,
       stages/__init__.py, stages/common, stages/evaluate.py,
-      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/cluster.py, elmgrove/errors.py,
-      elmgrove/evaluation, elmgrove/learning, elmgrove/market, elmgrove/parallel.py,
-      elmgrove/tasks.py,
-      elmgrove/fitting/__init__.py, elmgrove/fitting/problem.py, elmgrove/fitting/rows.py,
-      elmgrove/fitting/super_ensemble.py,
-      elmgrove/live/__init__.py, elmgrove/live/market.py, elmgrove/live/model.py,
+      elmgrove/__init__.py, elmgrove/choices.py, elmgrove/errors.py, elmgrove/evaluation,
+      elmgrove/market,
+      elmgrove/learning/__init__.py, elmgrove/learning/scores.py, elmgrove/learning/thresholds.py,
+      elmgrove/learning/voting.py,
     ]
 
   report:

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from elmgrove.evaluation import scoring
-from elmgrove.evaluation.mirror import p_value
 from elmgrove.evaluation.trading import (
     equity_curve,
     fill_prices,
@@ -15,7 +14,7 @@ from elmgrove.evaluation.trading import (
     timing_sums,
     trading_figures,
 )
-from elmgrove.evaluation.verdict import decide
+from elmgrove.evaluation.verdict import decide, p_value
 from elmgrove.market.bars import Bars
 
 YEAR = pd.Timedelta(days=365.25)

@@ -81,8 +81,3 @@ def _score_fold(
         confusion = Confusion.of(prediction[known] > 0, label[known])
         scores.append([*confusion, *timing_sums(signal, fills)])
     return np.array(scores)
-
-
-def p_value(real: float, by_chance: np.ndarray) -> float:
-    """The share of all markets, the real one included, that did at least as well as it."""
-    return (1 + int(np.count_nonzero(by_chance >= real - 1e-12))) / (1 + len(by_chance))

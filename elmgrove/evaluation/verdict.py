@@ -4,14 +4,21 @@ from collections.abc import Mapping
 from math import isnan
 from typing import Any
 
+import numpy as np
+
 SIGNIFICANCE = 0.05
 
 
-def decide(p_value: float, net_return_pct: float, tradable: bool) -> str:
+def p_value(real: float, by_chance: np.ndarray) -> float:
+    """The share of all markets, the real one included, that did at least as well as it."""
+    return (1 + int(np.count_nonzero(by_chance >= real - 1e-12))) / (1 + len(by_chance))
+
+
+def decide(p: float, net_return_pct: float, tradable: bool) -> str:
     """Only a verdict of an edge holds that word, so that a search for it cannot mislead."""
     if not tradable:
         return "not tradable"
-    if p_value >= SIGNIFICANCE:
+    if p >= SIGNIFICANCE:
         return "no better than chance"
     return "edge" if net_return_pct > 0 else "not profitable"
 

@@ -11,17 +11,17 @@ MAX_REPEATED_SHARE = 0.05
 MAX_INCONSISTENT_SHARE = 0.2  # settlement prices and some free feeds stray often
 MAX_STRAY = 0.25  # of the price
 ROUNDING = 1e-12
-CLOCK_CHANGE = np.timedelta64(1, "h")
+CLOCK_CHANGE_SECONDS = 3600
 
 
 def rows_in_time_order(times: np.ndarray, prices: np.ndarray, cells: Cells) -> np.ndarray:
     """One row per time. Of two, the later in the file's own direction of time stays."""
-    steps = np.diff(times).astype(np.int64)
+    steps = np.diff(times) / np.timedelta64(1, "s")
     rows = np.arange(len(times))
     if (steps > 0).all():
         return rows
     if (steps < 0).sum() > (steps > 0).sum():
-        rows = rows[::-1]
+        rows, steps = rows[::-1], -steps
     rows = rows[np.argsort(times[rows], kind="stable")]
     is_repeated = times[rows[:-1]] == times[rows[1:]]
     dropped, later = rows[:-1][is_repeated], rows[1:][is_repeated]
@@ -37,29 +37,24 @@ def rows_in_time_order(times: np.ndarray, prices: np.ndarray, cells: Cells) -> n
             f"{GIVE_TIME_FORMAT}.",
         )
     rows = rows[np.append(~is_repeated, True)]
-    _refuse_false_times(times, prices, rows, cells)
+    if (leaps := steps < -CLOCK_CHANGE_SECONDS).any():
+        _refuse_false_times(times, prices, rows, cells, first(leaps))
     return rows
 
 
 def _refuse_false_times(
-    times: np.ndarray, prices: np.ndarray, rows: np.ndarray, cells: Cells
+    times: np.ndarray, prices: np.ndarray, rows: np.ndarray, cells: Cells, leap: int
 ) -> None:
     """Sorting joins up bars that were out of order. If it tears them apart, the times are wrong."""
-    steps = np.diff(times)
-    backwards, forwards = steps < -CLOCK_CHANGE, steps > CLOCK_CHANGE
-    leaps = backwards if np.median(steps.astype(np.int64)) >= 0 else forwards
-    if not leaps.any():
-        return
     open_, high, low, close = np.log(prices)
     ascending, descending, once_sorted = (
         np.square(open_[order][1:] - close[order][:-1]).sum()
         for order in (slice(None), slice(None, None, -1), rows)
     )
     if once_sorted > 2 * min(ascending, descending) + (5 * np.median(high - low)) ** 2:
-        row = first(leaps)
-        before, after = np.datetime_as_string(times[row : row + 2], "m")
+        before, after = np.datetime_as_string(times[leap : leap + 2], "m")
         raise cells.refusal(
-            row + 1,
+            leap + 1,
             f"the time leaps from {before} to {after}, against the order of the file, while the "
             "prices run on. Some times are wrong, as when a spreadsheet swaps day and month. "
             f"Use the original export, or {NAME_COLUMNS}.",

@@ -10,7 +10,8 @@ from benchmarks.studies import CHALLENGERS, TO_EVALUATE, TO_VOTE, lay_out, metri
 from elmgrove import load_model
 from elmgrove.evaluation.bootstrap import Bootstrap
 from elmgrove.evaluation.challengers import forward_folds
-from elmgrove.evaluation.mirror import mirrored, p_value
+from elmgrove.evaluation.mirror import mirrored
+from elmgrove.evaluation.verdict import p_value
 from elmgrove.market.bars import Bars
 from elmgrove.study.presets import PRESETS, override
 from tests.conftest import SMALL, SMALL_BARS

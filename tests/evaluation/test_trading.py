@@ -59,6 +59,8 @@ def test_a_short_that_loses_everything_ends_the_account():
 def test_staying_long_in_a_rising_market_is_no_timing():
     fills = np.exp(np.cumsum(np.random.default_rng(0).normal(0.01, 0.01, 100)))
     assert timing_return(timing_sums(np.ones(100), fills)) == pytest.approx(0, abs=1e-12)
+    sums = timing_sums(np.array([1, -1, 1]), np.exp([0, 0.3, 0.2]))
+    assert timing_return(sums) == pytest.approx(0.4)
 
 
 def test_the_timing_return_does_not_depend_on_the_folds():
